@@ -1,0 +1,1 @@
+evscope_add_parts(bus trace model analysis link)
