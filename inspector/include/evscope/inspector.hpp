@@ -39,8 +39,8 @@ struct FramesInView {
     FrameId last{};
 };
 
-/// Packed as ImGui's ImU32. It depends on the name alone, so a category keeps its colour from run to run.
-[[nodiscard]] std::uint32_t category_color(std::string_view name) noexcept;
+/// Packed as ImGui's ImU32. The palette suits colour-blind users, and repeats after twenty categories.
+[[nodiscard]] std::uint32_t category_color(CategoryId category) noexcept;
 
 /// Use it on the thread that runs ImGui and feeds the model. `draw_*` build into the current ImGui window, between
 /// NewFrame and Render, in any order, each at most once a frame. They take colours and sizes from the current style.
