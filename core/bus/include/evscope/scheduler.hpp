@@ -17,7 +17,7 @@ struct Scheduler {
     /// For each priority, whether it has an event waiting.
     using Waiting = std::array<bool, priority_count>;
 
-    /// Up to `events` events of `priority`. Ask again as soon as it runs dry or a higher priority gets an event.
+    /// Up to `events` events of `priority`. Ask again as soon as the set of waiting priorities changes.
     struct Turn {
         Priority priority = Priority::normal;
         std::size_t events = 0;

@@ -115,9 +115,9 @@ struct MailboxRecord {
 /// One post, send or publish, recorded before coalescing or refusal. Ids rise by one from record to record.
 struct PostRecord {
     EventId id{};
-    EventId cause{};                ///< The event whose handler made the call, or set the timer.
+    EventId cause{}; ///< The event whose handler made the call, or set the timer.
     OwnerId owner = OwnerId::none;
-    std::uint64_t key = 0;          ///< For `post_latest` and `post_merged`. For a timer, the frames since it was set.
+    std::uint64_t key = 0; ///< For `post_latest` and `post_merged`. For a timer, the frames since it was set.
     CategoryId category{};
     SiteId site{};
     std::uint32_t payload_size = 0; ///< Payloads lie end to end in the batch, in the order of their posts.
@@ -125,7 +125,7 @@ struct PostRecord {
     ThreadId thread{};
     Method method = Method::post;
     Priority priority = Priority::normal;
-    bool untyped = false;           ///< The payload follows `message_schema()`, not its category's.
+    bool untyped = false; ///< The payload follows `message_schema()`, not its category's.
     friend bool operator==(const PostRecord&, const PostRecord&) = default;
 };
 
@@ -177,7 +177,7 @@ struct CountRecord {
     std::uint64_t cancelled = 0; ///< Timers that never came due; not part of `posted`.
     std::uint64_t wait_total = 0;
     std::uint64_t wait_max = 0;
-    Duration handler_time{};     ///< Estimated from the sample at the counters level.
+    Duration handler_time{}; ///< Estimated from the sample at the counters level.
     friend bool operator==(const CountRecord&, const CountRecord&) = default;
 };
 
@@ -196,7 +196,7 @@ struct DrainRecord {
     std::uint64_t cap = 0;
     std::uint64_t dispatched = 0;
     std::uint64_t remaining = 0;
-    Frames oldest_wait;                                   ///< Of the events that remain, this drain included.
+    Frames oldest_wait;                                     ///< Of the events that remain, this drain included.
     std::array<std::uint8_t, priority_count> passed_over{}; ///< The Scheduler's state after this drain.
     StopReason stopped = StopReason::empty;
     friend bool operator==(const DrainRecord&, const DrainRecord&) = default;

@@ -1,0 +1,217 @@
+// The little of a bus's state that inline code touches, and the calls into the library for everything else.
+#pragma once
+
+#include <evscope/delivery.hpp>
+#include <evscope/detail/payload_type.hpp>
+#include <evscope/types.hpp>
+
+#include <atomic>
+#include <source_location>
+
+namespace evscope::detail {
+
+struct Core;
+struct Parcel;
+struct TimerState;
+
+constexpr std::size_t padded(std::size_t size) noexcept {
+    return (size + record_alignment - 1) & ~(record_alignment - 1);
+}
+
+/// Starts each record of the queue. `slot` says what to call with the bytes that follow.
+struct RecordHeader {
+    std::uint32_t slot;
+    std::uint32_t size;
+};
+
+/// Every record has room for a pointer, so that it can be turned into a parcel's in place.
+inline constexpr std::size_t min_record_size = sizeof(RecordHeader) + record_alignment;
+
+struct Target {
+    void (*call)(void* context, const void* payload) = nullptr;
+    void* context = nullptr;
+};
+
+/// The writing end of one priority's queue. Whatever fits before `limit` also fits the bus's capacity, so that one
+/// comparison checks both.
+struct LaneHead {
+    std::byte* cursor = nullptr;
+    std::byte* limit = nullptr;
+    std::atomic<std::uint64_t> pushed{0};
+
+    [[nodiscard]] EVSCOPE_ALWAYS_INLINE bool has_room(std::size_t size) const noexcept {
+        return static_cast<std::size_t>(limit - cursor) >= size;
+    }
+
+    /// Appends a record, and returns the place for its contents.
+    EVSCOPE_ALWAYS_INLINE std::byte* push(std::uint32_t slot, std::size_t size) noexcept {
+        std::byte* const record = std::exchange(cursor, cursor + size);
+        pushed.store(pushed.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+        const RecordHeader header{slot, static_cast<std::uint32_t>(size)};
+        std::memcpy(record, &header, sizeof header);
+        return record + sizeof header;
+    }
+};
+
+/// Writes a view of `text` followed by the characters that it views.
+EVSCOPE_ALWAYS_INLINE void place_text(void* place, std::string_view text) noexcept {
+    char* const characters = static_cast<char*>(place) + sizeof text;
+    ::new (place) std::string_view{characters, text.size()};
+    if (!text.empty()) {
+        std::memcpy(characters, text.data(), text.size());
+    }
+}
+
+struct ChannelHead {
+    LaneHead* lane = nullptr; ///< One with no room, if each post needs the library's attention.
+    std::uint32_t slot = 0;
+    Target send_target; ///< Null, if each send does.
+    std::atomic<const PayloadType*> type{nullptr};
+};
+
+struct CoreHead {
+    /// The bus's thread while it is unobserved and no other thread's post waits; otherwise `none`. So one comparison
+    /// checks the thread, the observers and the order between threads.
+    alignas(64) std::atomic<ThreadToken> post_gate{};
+    /// The bus's thread while it is unobserved; otherwise `none`.
+    std::atomic<ThreadToken> send_gate{};
+    std::atomic<ThreadToken> thread{};
+    alignas(64) ChannelHead* sending = nullptr; ///< The outermost send that took the inline path.
+    bool untidy = false;                        ///< Something was put off until a delivery ends.
+};
+
+EVSCOPE_ALWAYS_INLINE bool is_this_thread(const std::atomic<ThreadToken>& thread) noexcept {
+    return thread.load(std::memory_order_relaxed) == this_thread();
+}
+
+/// Keeps a bus's state in memory, though not working, after the bus is destroyed.
+class CoreRef {
+public:
+    CoreRef() = default;
+    explicit CoreRef(CoreHead* core) noexcept;
+    CoreRef(const CoreRef& other) noexcept : CoreRef{other.core_} {}
+    CoreRef(CoreRef&& other) noexcept : core_{std::exchange(other.core_, nullptr)} {}
+    CoreRef& operator=(CoreRef other) noexcept {
+        std::swap(core_, other.core_);
+        return *this;
+    }
+    ~CoreRef() {
+        if (core_ != nullptr) {
+            release(core_);
+        }
+    }
+
+    [[nodiscard]] CoreHead* head() const noexcept { return core_; }
+    [[nodiscard]] Core* get() const noexcept;
+
+private:
+    static void release(CoreHead* core) noexcept;
+
+    CoreHead* core_ = nullptr;
+};
+
+/// An executable or shared library. When it unloads, every bus that it used lets go of its code.
+struct Module {
+    struct User;
+    std::atomic<bool> locked{false};
+    User* users = nullptr;
+    ~Module();
+};
+
+EVSCOPE_PER_MODULE inline Module this_module;
+
+struct Origin {
+    Owner owner;
+    std::source_location site;
+};
+
+/// A parcel starts with a pointer to its payload, which is null until the payload is constructed.
+struct ParcelHead {
+    void* payload = nullptr;
+    ChannelHead* channel = nullptr;
+    bool untyped = false;
+    std::uint32_t references = 1;
+};
+
+void destroy(ParcelHead* parcel) noexcept;
+
+/// One counted reference to a parcel. The count is not atomic: a parcel is on one thread at a time.
+class ParcelRef {
+public:
+    ParcelRef() = default;
+    explicit ParcelRef(ParcelHead* adopted) noexcept : parcel_{adopted} {}
+    ParcelRef(ParcelRef&& other) noexcept : parcel_{other.release()} {}
+    ParcelRef& operator=(ParcelRef&& other) noexcept {
+        const ParcelRef old{std::exchange(parcel_, other.release())};
+        return *this;
+    }
+    ~ParcelRef() {
+        if (parcel_ != nullptr && --parcel_->references == 0) {
+            destroy(parcel_);
+        }
+    }
+
+    [[nodiscard]] ParcelRef share() const noexcept {
+        ++parcel_->references;
+        return ParcelRef{parcel_};
+    }
+    [[nodiscard]] ParcelHead* head() const noexcept { return parcel_; }
+    [[nodiscard]] Parcel* operator->() const noexcept;
+    ParcelHead* release() noexcept { return std::exchange(parcel_, nullptr); }
+
+private:
+    ParcelHead* parcel_ = nullptr;
+};
+
+struct Blank {
+    ParcelRef parcel;
+    void* storage;
+};
+
+/// From the bus's pool on its thread, and from the heap on any other.
+Blank blank_parcel(ChannelHead& channel, std::size_t size, std::size_t alignment);
+ParcelRef text_parcel(ChannelHead& channel, std::string_view text);
+/// A parcel that points to a payload on the sender's stack, for one that can be neither copied nor moved.
+ParcelRef borrowing_parcel(ChannelHead& channel, const void* payload);
+
+template <class T, class From> ParcelRef make_parcel(ChannelHead& channel, From&& value) {
+    if constexpr (storage_of<T>() == Storage::text) {
+        return text_parcel(channel, value);
+    } else if constexpr (std::is_constructible_v<T, From>) {
+        Blank blank = blank_parcel(channel, sizeof(T), alignof(T));
+        blank.parcel.head()->payload = ::new (blank.storage) T(std::forward<From>(value));
+        return std::move(blank.parcel);
+    } else {
+        return borrowing_parcel(channel, &value);
+    }
+}
+
+/// The function given to `post_merged`. On another thread than the bus's it travels with the post, and is owned.
+struct Merger {
+    void (*merge)(void* context, void* pending, const void* next) = nullptr;
+    void (*destroy)(void* context) = nullptr;
+    void* context = nullptr;
+};
+
+struct Delay {
+    std::uint64_t amount = 0;
+    bool in_frames = false;
+};
+
+PostResult post_inline(ChannelHead& channel, const void* payload, const Origin& origin);
+PostResult post_parcel(ParcelRef parcel, const Origin& origin);
+PostResult post_keyed(ParcelRef parcel, std::uint64_t key, Merger merger, const Origin& origin);
+TimerState* post_later(ParcelRef parcel, Delay delay, const Origin& origin);
+/// The payload that waits under `key`, or null. Only while the post gate is open.
+void* pending_payload(ChannelHead& channel, std::uint64_t key) noexcept;
+
+/// Whether a send may go ahead; if not, the reason has been reported.
+bool may_send(ChannelHead& channel);
+/// Whether a subscriber may keep the payload, which must then be in a parcel.
+bool keeps_payloads(const ChannelHead& channel) noexcept;
+void send_payload(ChannelHead& channel, const void* payload, const Origin& origin);
+void send_parcel(ParcelRef parcel, const Origin& origin);
+/// Does what was put off during a delivery. It may free the core.
+void tidy(CoreHead& core) noexcept;
+
+} // namespace evscope::detail
