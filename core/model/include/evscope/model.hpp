@@ -145,6 +145,8 @@ public:
     [[nodiscard]] std::optional<Row> row_of(EventId id) const noexcept;
     /// Also finds an event older than the log, if it still waits or ended in a frame of the history.
     [[nodiscard]] std::optional<EventInfo> event(EventId id) const noexcept;
+    /// The next such event after `id`, or `none`: for walking them, from `none` on.
+    [[nodiscard]] EventId next_older(EventId id) const noexcept;
     /// Nothing if it was not delivered, or not in a frame of the history.
     [[nodiscard]] std::optional<DispatchInfo> dispatch_of(EventId id) const noexcept;
     /// In call order.
