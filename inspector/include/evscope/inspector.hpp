@@ -15,12 +15,12 @@ namespace evscope {
 
 class Model;
 
-enum class Severity : std::uint8_t { info, warning, error };
+enum class LogLevel : std::uint8_t { info, warning, error };
 
 /// What a console command answers. Empty text prints nothing.
 struct ConsoleReply {
     std::string text;
-    Severity severity = Severity::info;
+    LogLevel level = LogLevel::info;
 };
 
 struct ConsoleCommand {
@@ -122,7 +122,7 @@ public:
     /// Runs a line as if it had been typed in the console.
     void execute(std::string_view line);
     /// Adds a line to the Output log.
-    void log(Severity severity, std::string text);
+    void log(LogLevel level, std::string text);
 
 private:
     struct Parts;
