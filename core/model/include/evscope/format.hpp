@@ -2,13 +2,14 @@
 // valid UTF-8, whatever the game's names hold, and does not depend on the locale.
 #pragma once
 
+#include <evscope/filter.hpp>
 #include <evscope/model_types.hpp>
 
 namespace evscope {
 
 class Model;
 
-/// `850 ns`, `12.5 us`, `0.21 ms`, `1.50 s`
+/// `parse_duration` reads these back: `850 ns`, `12.5 us`, `0.21 ms`, `1.50 s`
 [[nodiscard]] std::string format_duration(Duration time);
 /// `1,234,567`
 [[nodiscard]] std::string format_count(std::uint64_t count);
@@ -22,9 +23,6 @@ class Model;
 [[nodiscard]] std::string format_percent(std::uint64_t part, std::uint64_t whole);
 /// `frame 7`, `frames 7-19`, `no frames`
 [[nodiscard]] std::string format_frames(FrameRange range);
-
-/// Reads `250us`, `1.5ms`, `2 s` or `800ns`. Only 0 may go without a unit.
-[[nodiscard]] std::optional<Duration> parse_duration(std::string_view text);
 
 /// `ai.cpp:212`, or `unknown site`
 [[nodiscard]] std::string format_site(const Model& model, SiteId id);

@@ -110,4 +110,7 @@ struct FilterCompletion {
 /// A term that matches exactly the category `name`, whatever characters it has.
 [[nodiscard]] std::string category_term(std::string_view name);
 
+/// Reads `250us`, `1.5ms`, `2 s` or `800ns`. Only 0 may go without a unit.
+[[nodiscard]] std::optional<Duration> parse_duration(std::string_view text) noexcept;
+
 } // namespace evscope
