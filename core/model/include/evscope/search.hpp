@@ -42,6 +42,7 @@ private:
     void test(const Model& model, Block& block, std::uint64_t row);
     void scan_new(const Model& model);
     void retest_next(const Model& model);
+    [[nodiscard]] std::uint64_t matches_before(std::uint64_t row) const noexcept;
 
     Filter filter_;
     FrameRange range_;
@@ -51,7 +52,6 @@ private:
     std::uint64_t scanned_ = 0;      ///< The first row not yet tested.
     std::uint64_t retest_block_ = 0; ///< Where the sweep over unsettled rows has got to.
     std::uint64_t swept_revision_ = 0;
-    std::int64_t sweep_shift_ = 0;
     bool sweeping_ = false;
     bool volatile_ = false; ///< The filter tests something that changes while an event waits.
 };

@@ -9,6 +9,9 @@
 
 namespace evscope {
 
+/// How many of `count` values must be at or below their `percent` percentile.
+[[nodiscard]] std::uint64_t percentile_rank(std::uint64_t count, double percent) noexcept;
+
 /// Counts of values in buckets that widen with the value: exact below 32, and within 1/16 above.
 class Histogram {
 public:
@@ -41,7 +44,6 @@ public:
     [[nodiscard]] std::uint64_t percentile(double percent) const noexcept;
     /// From the lowest bucket that has a value to the highest, empty ones between them included.
     [[nodiscard]] std::vector<Bucket> buckets() const;
-    [[nodiscard]] std::size_t bytes() const noexcept { return counts_.size() * sizeof(std::uint64_t); }
 
     friend bool operator==(const Histogram&, const Histogram&) = default;
 
