@@ -10,15 +10,15 @@ constexpr std::size_t max_folded_notices = 256;
 constexpr std::size_t max_folded_owners = 65'536;
 
 template <class Self, class Visit> void for_each_list(Self& batch, Visit visit) {
-    [&](auto&... lists) { (visit(lists), ...); }(
-        batch.settings, batch.sites, batch.owners, batch.categories, batch.subscribers, batch.backlog, batch.posts,
-        batch.payloads, batch.fates, batch.dispatches, batch.calls, batch.mailboxes, batch.counts, batch.call_counts,
-        batch.notices);
+    [&](auto&... lists) { (visit(lists), ...); }(batch.settings, batch.sites, batch.owners, batch.categories,
+                                                 batch.subscribers, batch.backlog, batch.posts, batch.payloads,
+                                                 batch.fates, batch.dispatches, batch.calls, batch.mailboxes,
+                                                 batch.counts, batch.call_counts, batch.notices);
 }
 
 /// Appends `later` to `records`, except that a record whose key is already there is combined with that one.
 template <class Record, class Key, class Combine>
-void merge(std::vector<Record>& records, const std::vector<Record>& later, Key Record::*key, Combine combine) {
+void merge(std::vector<Record>& records, const std::vector<Record>& later, Key Record::* key, Combine combine) {
     if (later.empty()) {
         return;
     }
@@ -49,7 +49,7 @@ void add_counts(CountRecord& sum, const CountRecord& next) {
 
 /// Merges by id, and bounds the number of records for things that have ended.
 template <class Record>
-void merge_lives(std::vector<Record>& records, const std::vector<Record>& later, bool Record::*alive) {
+void merge_lives(std::vector<Record>& records, const std::vector<Record>& later, bool Record::* alive) {
     merge(records, later, &Record::id, [](Record& kept, const Record& next) { kept = next; });
     // Ids rise, so among those that ended, the lowest are the ones that the observer may have seen begin.
     constexpr std::ptrdiff_t max_ended = 65'536;

@@ -61,7 +61,8 @@ struct Listener {
     std::uint32_t hint = 0;
 };
 
-/// Called on the bus's thread. While the bus is not observed, only `drain_starting` and `closing` are.
+/// Called on the bus's thread. While the bus is not observed, only `drain_starting`, `module_unloading` and `closing`
+/// are.
 class Hooks {
 public:
     virtual ~Hooks() = default;
@@ -104,8 +105,8 @@ public:
 /// Used on the bus's thread, with no delivery under way. Calls that name something say whether it exists.
 class Controls {
 public:
-    /// The bus's one set of hooks, or null. Set it once.
-    std::shared_ptr<Hooks> hooks;
+    /// Any thread: a bus has one set of hooks for life. Installs `candidate` if it has none, and returns that set.
+    virtual std::shared_ptr<Hooks> install(std::shared_ptr<Hooks> candidate) = 0;
 
     /// Any thread: whether the rest may be called now.
     [[nodiscard]] virtual bool available() const noexcept = 0;

@@ -21,6 +21,7 @@ struct Envelope {
     std::uint16_t name_size;
     Kind kind;
     bool accepted; ///< It has its place in the queue already, so it can't be refused on arrival.
+    bool refused;  ///< Its sender was told `full`.
 
     [[nodiscard]] std::size_t size() const noexcept {
         return sizeof(Envelope) + padded(contents_size) + padded(name_size);
@@ -43,6 +44,7 @@ EVSCOPE_ALWAYS_INLINE Envelope& add_envelope(ByteBuffer& out, Envelope::Kind kin
                                    static_cast<std::uint16_t>(contents_size),
                                    static_cast<std::uint16_t>(name.size()),
                                    kind,
+                                   false,
                                    false};
 }
 

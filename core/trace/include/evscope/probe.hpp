@@ -16,8 +16,8 @@ class Tracer;
 class Tap;
 } // namespace detail
 
-/// Something to observe: an evscope bus, or a game's own. Make it on the bus's thread; after that it may be copied
-/// to any thread and may outlive the bus. Until a probe is attached, it costs the bus one call a drain.
+/// Something to observe: an evscope bus, or a game's own. It may be made on and copied to any thread, and
+/// may outlive the bus. Until a probe is attached, it costs the bus one call a drain.
 class Source {
 public:
     Source(Bus& bus);

@@ -19,7 +19,7 @@
 #define EVSCOPE_NOINLINE __attribute__((noinline))
 #define EVSCOPE_COLD __attribute__((noinline, cold))
 #define EVSCOPE_SIGNATURE __PRETTY_FUNCTION__
-/// Stops the compiler from folding a template's otherwise identical instances into one.
+/// Stops the compiler from folding a template's identical instances into one, or a loop into a library call.
 #define EVSCOPE_KEEP_DISTINCT(number) asm volatile("" ::"r"(number))
 #endif
 
@@ -53,7 +53,13 @@ EVSCOPE_ALWAYS_INLINE ThreadToken this_thread() noexcept {
 #endif
 }
 
-/// The processor's cycle counter, where there is one that ticks at a steady rate; otherwise 0.
+#if defined(__x86_64__) || defined(_M_X64)
+inline constexpr bool has_cycle_counter = true;
+#else
+inline constexpr bool has_cycle_counter = false;
+#endif
+
+/// The processor's cycle counter, which ticks at a steady rate; 0 without `has_cycle_counter`.
 EVSCOPE_ALWAYS_INLINE std::uint64_t cycle_counter() noexcept {
 #if defined(_MSC_VER) && defined(_M_X64)
     return __rdtsc();

@@ -1,0 +1,247 @@
+// Calling an event's subscribers. Each slot has a target: the one plain handler itself, a loop over several plain
+// handlers, or `deliver`, which can do everything.
+#include "core.hpp"
+
+#include <exception>
+
+namespace evscope::detail {
+namespace {
+
+/// Runs `action`, and keeps what it throws unless something was thrown before.
+template <class Action>
+EVSCOPE_ALWAYS_INLINE void keep_first_exception([[maybe_unused]] std::exception_ptr& first, Action action) {
+#if EVSCOPE_EXCEPTIONS
+    try {
+        action();
+    } catch (...) {
+        first = first ? first : std::current_exception();
+    }
+#else
+    action();
+#endif
+}
+
+/// Each handler is fetched as its turn comes, since an earlier one may blank it or move the array.
+EVSCOPE_ALWAYS_INLINE void call_handler(const Channel& channel, std::size_t index, const void* payload) {
+    const Target handler = channel.handlers[index];
+    handler.call(handler.context, payload);
+}
+
+[[maybe_unused]] EVSCOPE_COLD void call_rest_after_throw(const Channel& channel, std::size_t from, std::size_t count,
+                                                         const void* payload) {
+    std::exception_ptr ignored;
+    for (std::size_t index = from; index < count; ++index) {
+        keep_first_exception(ignored, [&] { call_handler(channel, index, payload); });
+    }
+}
+
+/// Categories use different copies of this loop, and the first handlers each have a call instruction of their own,
+/// so that the processor predicts each call's target from where it stands. See "Fan-out" in docs/performance.md.
+template <std::size_t Copy> void fan_out(void* context, const void* payload) {
+    EVSCOPE_KEEP_DISTINCT(Copy);
+    const Channel& channel = *static_cast<const Channel*>(context);
+    const std::size_t count = channel.handlers.size();
+    std::size_t index = 0;
+    const auto call_all = [&]<std::size_t... Unrolled>(std::index_sequence<Unrolled...>) {
+        if (((Unrolled < count && (call_handler(channel, index = Unrolled, payload), true)) && ...)) {
+            while (++index < count) {
+                call_handler(channel, index, payload);
+            }
+        }
+    };
+    constexpr std::make_index_sequence<8> unrolled;
+#if EVSCOPE_EXCEPTIONS
+    try {
+        call_all(unrolled);
+    } catch (...) {
+        call_rest_after_throw(channel, index + 1, count, payload);
+        throw;
+    }
+#else
+    call_all(unrolled);
+#endif
+}
+
+constexpr auto fan_out_copies = []<std::size_t... Copies>(std::index_sequence<Copies...>) {
+    return std::array{&fan_out<Copies>...};
+}(std::make_index_sequence<32>{});
+
+void count_unheard(void* core, const void* /*payload*/) {
+    ++static_cast<Core*>(core)->unheard;
+}
+
+void pass_dead_record(void* context, const void* /*contents*/) {
+    Core& core = *static_cast<Core*>(context);
+    core.running->passed(Record{core.current});
+    ++core.skipped;
+}
+
+void deliver_current_record(void* context, const void* /*contents*/) {
+    Core& core = *static_cast<Core*>(context);
+    Event event = core.take(Record{core.current});
+    core.deliver(event, nullptr, {}, true);
+}
+
+/// Whether an earlier subscription of the same mailbox covers this category too.
+bool already_has(const Channel& channel, std::size_t index, const MailboxState* mailbox) noexcept {
+    return std::any_of(
+        channel.links.begin(), channel.links.begin() + static_cast<std::ptrdiff_t>(index),
+        [&](const Link& link) { return link.subscriber != nullptr && link.subscriber->mailbox() == mailbox; });
+}
+
+bool hears(const Event& event, std::size_t index) noexcept {
+    const Subscriber* const subscriber = event.channel.links[index].subscriber;
+    if (subscriber == nullptr) {
+        return false;
+    }
+    if (const MailboxState* const mailbox = subscriber->mailbox()) {
+        return mailbox->wildcards == 0 || !already_has(event.channel, index, mailbox);
+    }
+    return subscriber->kind != Subscriber::Kind::typed || !event.untyped();
+}
+
+void call_subscriber(Core& core, Subscriber& subscriber, const Event& event) {
+    if (MailboxState* const mailbox = subscriber.mailbox()) {
+        mailbox->put(event.parcel);
+        return;
+    }
+    if (subscriber.once) {
+        core.remove(subscriber);
+    }
+    if (subscriber.kind == Subscriber::Kind::typed) {
+        subscriber.target.call(subscriber.target.context, event.payload);
+    } else {
+        const Message message{event.parcel.share()};
+        subscriber.target.call(subscriber.target.context, &message);
+    }
+}
+
+template <bool Observed> Outcome call_subscribers(Core& core, const Event& event, std::exception_ptr& thrown) {
+    Channel& channel = event.channel;
+    Outcome outcome = Outcome::unheard;
+    const std::size_t count = channel.links.size();
+    for (std::size_t index = 0; index < count; ++index) {
+        if (!hears(event, index)) {
+            continue;
+        }
+        if (Observed && (channel.muted || channel.links[index].muted)) {
+            outcome = outcome == Outcome::unheard ? Outcome::muted : outcome;
+            continue;
+        }
+        outcome = Outcome::handled;
+        keep_first_exception(thrown, [&] { call_subscriber(core, *channel.links[index].subscriber, event); });
+        if constexpr (Observed) {
+            core.hooks->called(channel.links[index].listener);
+        }
+    }
+    return thrown ? Outcome::threw : outcome;
+}
+
+} // namespace
+
+void Core::init_targets() {
+    targets = {{&pass_dead_record, this}, {&pass_dead_record, this}, {&deliver_current_record, this}};
+    fan_outs = fan_out_copies;
+    unheard_target = {&count_unheard, this};
+}
+
+void Core::retarget(Channel& channel) {
+    // These point into the module that made the bus, even when a plugin's copy of the library runs this.
+    Target target{fan_outs[raw(channel.id) % fan_outs.size()], &channel};
+    if (channel.subscribers == 1 && channel.links.size() <= 2) {
+        target = channel.handlers[channel.links[0].subscriber != nullptr ? 0 : 1];
+    }
+    channel.send_target = channel.fussy == 0 ? target : Target{};
+    if (channel.fussy != 0) {
+        target = targets[parcel_slot];
+    } else if (channel.subscribers == 0) {
+        target = unheard_target;
+    }
+    targets[channel.slot] = target;
+    interrupt();
+}
+
+Event Core::take(Record record) {
+    Parcel* const parcel = record.parcel();
+    if (parcel == nullptr) {
+        return {channel_at(record), record.contents()};
+    }
+    channel_of(*parcel->channel).forget(parcel);
+    return Event{ParcelRef{parcel}};
+}
+
+void Core::deliver(Event& event, const Ticket* ticket, Frames wait, bool queued) {
+    Channel& channel = event.channel;
+    if (channel.keepers != 0) {
+        event.ensure_parcel();
+        event.parcel->event = ticket != nullptr ? ticket->id : EventId::none;
+    }
+    std::exception_ptr thrown;
+    Outcome outcome = Outcome::unheard;
+    ++channel.deliveries;
+    if (EVSCOPE_INSTRUMENT != 0 && ticket != nullptr) {
+        hooks->delivery_began(*ticket, channel.id, wait);
+        outcome = call_subscribers<true>(*this, event, thrown);
+        hooks->delivery_ended(outcome);
+    } else {
+        outcome = call_subscribers<false>(*this, event, thrown);
+    }
+    --channel.deliveries;
+    unheard += queued && outcome == Outcome::unheard ? 1 : 0;
+    if (thrown) {
+        std::rethrow_exception(thrown);
+    }
+}
+
+void Core::send(Event event, const Posting& posting) {
+    ++nested_sends;
+    const OnExit finish{[&] {
+        if (event.parcel.head() != nullptr && event.parcel->borrowed && event.parcel->references > 1) {
+            event.parcel->payload = nullptr;
+            report(ErrorKind::payload_lost, event.channel.name,
+                   "a message of category " + in_quotes(event.channel.name) +
+                       " is kept without its payload, which can't be copied. Use send(std::move(payload))");
+        }
+        event.parcel = {};
+        --nested_sends;
+        if (untidy) {
+            tidy(*this);
+        }
+    }};
+    Ticket ticket;
+    if (observed()) {
+        hooks->posted(ticket, event.view(event.channel.priority), posting);
+    }
+    deliver(event, observed() ? &ticket : nullptr, {}, false);
+}
+
+bool may_send(ChannelHead& head) {
+    Channel& channel = channel_of(head);
+    Core& core = channel.core;
+    if (!core.check_thread("send")) {
+        return false;
+    }
+    if (core.nested_sends + (core.sending != nullptr ? 1 : 0) < max_send_depth) {
+        return true;
+    }
+    core.report(ErrorKind::send_too_deep, channel.name,
+                "a send to " + in_quotes(channel.name) + " was refused inside " + std::to_string(max_send_depth) +
+                    " others. Handlers are probably sending in a circle; use post to break it");
+    return false;
+}
+
+bool keeps_payloads(const ChannelHead& channel) noexcept {
+    return static_cast<const Channel&>(channel).keepers != 0;
+}
+
+void send_payload(ChannelHead& head, const void* payload, const Origin& origin) {
+    Channel& channel = channel_of(head);
+    channel.core.send({channel, payload}, {origin, Method::send});
+}
+
+void send_parcel(ParcelRef parcel, const Origin& origin) {
+    Core& core = channel_of(*parcel->channel).core;
+    core.send(Event{std::move(parcel)}, {origin, Method::send});
+}
+
+} // namespace evscope::detail

@@ -1,0 +1,195 @@
+// Every way into the queue but the inline one, and the ways out of it but dispatch.
+#include "core.hpp"
+
+namespace evscope::detail {
+namespace {
+
+/// Appends the event, with room for a ticket if the bus is observed.
+Record enqueue(Core& core, Event& event, Priority priority) {
+    Channel& channel = event.channel;
+    const bool boxed = event.parcel.head() != nullptr;
+    const std::size_t size = sizeof(RecordHeader) + (core.observed() ? sizeof(Ticket) : 0) +
+                             (boxed ? sizeof(Parcel*) : padded(channel.inline_size(event.payload)));
+    Lane& lane = core.lane(priority);
+    Record record{lane.cursor};
+    if (lane.has_room(size)) {
+        lane.push(channel.slot, size);
+    } else {
+        if (core.running != nullptr && lane.depth() == 0) {
+            core.interrupt();
+        }
+        record = lane.append(channel.slot, size);
+        core.share_out_room();
+    }
+    if (boxed) {
+        record.hold(std::move(event.parcel), priority);
+    } else {
+        channel.place(record.contents(), event.payload);
+    }
+    return record;
+}
+
+/// Takes a waiting event out of the queue. Its parcel, if any, is the caller's to drop once the queue is in order.
+ParcelRef drop(Core& core, Lane& lane, Record record, Outcome outcome) {
+    Channel& channel = core.channel_at(record);
+    Parcel* const parcel = record.parcel();
+    if (parcel != nullptr) {
+        channel.forget(parcel);
+    }
+    ++channel.dropped;
+    if (core.observed()) {
+        core.hooks->ended(record.ticket().id, channel.id, outcome, EventId::none);
+    }
+    // A run may have loaded this record's target already.
+    core.interrupt();
+    lane.kill(record);
+    return ParcelRef{parcel};
+}
+
+PostResult coalesce(Core& core, Parcel* pending, Event& event, const Arrival& arrival, const Ticket& ticket) {
+    if (core.observed()) {
+        core.hooks->ended(ticket.id, event.channel.id, Outcome::coalesced, Record{pending->record}.ticket().id);
+    }
+    if (arrival.merger != nullptr) {
+        arrival.merger->merge(arrival.merger->context, pending->payload, event.payload);
+    } else {
+        event.channel.replace(pending, std::move(event.parcel));
+    }
+    return PostResult::coalesced;
+}
+
+PostResult post_event(Event event, const Arrival& arrival) {
+    Core& core = event.channel.core;
+    if (!core.on_thread()) {
+        return core.post_from_elsewhere(std::move(event), arrival);
+    }
+    core.collect_inbox();
+    return core.accept(std::move(event), arrival);
+}
+
+} // namespace
+
+void Core::share_out_room() noexcept {
+    const std::size_t waiting = depth();
+    const std::size_t share = waiting < capacity ? (capacity - waiting) / priority_count : 0;
+    for (Lane& each : lanes) {
+        // A lane's first event changes what a run should do next, so it must not come in unnoticed.
+        const bool must_be_noticed = running != nullptr && &each != running && each.depth() == 0;
+        each.allow(must_be_noticed ? 0 : share);
+    }
+}
+
+PostResult Core::accept(Event event, const Arrival& arrival) {
+    if (closed.load(std::memory_order_relaxed)) {
+        return PostResult::full;
+    }
+    Channel& channel = event.channel;
+    Ticket ticket;
+    if (observed()) {
+        hooks->posted(ticket, event.view(channel.priority), arrival.posting);
+    }
+    if (Parcel* const pending = arrival.keyed() ? channel.keys.find(arrival.posting.key) : nullptr) {
+        return coalesce(*this, pending, event, arrival, ticket);
+    }
+
+    ParcelRef evicted;
+    const bool limited = channel.limit.get() != 0;
+    const bool at_limit = limited && channel.at_limit();
+    if (at_limit && channel.overflow == Overflow::drop_oldest && !arrival.refused) {
+        evicted = drop(*this, lane(channel.oldest->lane), Record{channel.oldest->record}, Outcome::evicted);
+    } else if (at_limit || arrival.refused ||
+               (!arrival.accepted && !lane(channel.priority).has_room(min_record_size) && depth() >= capacity)) {
+        ++channel.dropped;
+        if (observed()) {
+            hooks->ended(ticket.id, channel.id, Outcome::refused, EventId::none);
+        }
+        report_drops(channel);
+        return PostResult::full;
+    }
+
+    if (limited || (event.parcel.head() == nullptr && channel.inline_size(event.payload) > max_inline_payload)) {
+        event.ensure_parcel();
+    }
+    const Record record = enqueue(*this, event, channel.priority);
+    if (observed()) {
+        record.ticket() = ticket;
+    }
+    if (Parcel* const parcel = record.parcel()) {
+        if (arrival.keyed()) {
+            parcel->key = arrival.posting.key;
+            channel.keys.set(parcel);
+            parcel->keyed = true;
+        }
+        if (limited) {
+            channel.list(parcel);
+        }
+    }
+    if (evicted.head() != nullptr) {
+        compact_if_mostly_dead();
+        report_drops(channel);
+    }
+    return PostResult::queued;
+}
+
+std::size_t Core::remove_queued(const Channel* channel) {
+    collect_inbox();
+    interrupt();
+    std::size_t count = 0;
+    std::vector<ParcelRef> removed;
+    for (Lane& each : lanes) {
+        each.for_each([&](Record record, FrameId) {
+            if (channel == nullptr || &channel_at(record) == channel) {
+                ++count;
+                if (ParcelRef parcel = drop(*this, each, record, Outcome::removed); parcel.head() != nullptr) {
+                    removed.push_back(std::move(parcel));
+                }
+            }
+        });
+    }
+    compact_if_mostly_dead();
+    return count;
+}
+
+void Core::compact_if_mostly_dead() {
+    constexpr std::size_t tolerated = 4096;
+    // A live event can have a mark to itself, and marks count as dead.
+    if (!draining && lanes[0].dead.get() + lanes[1].dead.get() + lanes[2].dead.get() > 2 * depth() + tolerated) {
+        rebuild_lanes(false);
+    }
+}
+
+void Core::rebuild_lanes(bool new_tickets) {
+    for (std::size_t index = 0; index < priority_count; ++index) {
+        lanes[index].rebuild(frame_id, [&](Record old) {
+            Event event =
+                old.parcel() != nullptr ? Event{ParcelRef{old.parcel()}} : Event{channel_at(old), old.contents()};
+            const Record record = enqueue(*this, event, static_cast<Priority>(index));
+            if (observed()) {
+                record.ticket() = new_tickets ? Ticket{} : old.ticket();
+            }
+        });
+    }
+    share_out_room();
+}
+
+PostResult post_inline(ChannelHead& channel, const void* payload, const Origin& origin) {
+    return post_event({channel_of(channel), payload}, {{origin}});
+}
+
+PostResult post_parcel(ParcelRef parcel, const Origin& origin) {
+    return post_event(Event{std::move(parcel)}, {{origin}});
+}
+
+PostResult post_keyed(ParcelRef parcel, std::uint64_t key, Merger merger, const Origin& origin) {
+    const bool merged = merger.merge != nullptr;
+    return post_event(
+        Event{std::move(parcel)},
+        {{origin, merged ? Method::post_merged : Method::post_latest, {}, key}, false, merged ? &merger : nullptr});
+}
+
+void* pending_payload(ChannelHead& channel, std::uint64_t key) noexcept {
+    const Parcel* const pending = channel_of(channel).keys.find(key);
+    return pending != nullptr ? pending->payload : nullptr;
+}
+
+} // namespace evscope::detail

@@ -1,0 +1,92 @@
+// The hooks that write records. They run for every event, so each is a few stores and at most one clock read.
+#pragma once
+
+#include "clock.hpp"
+#include "names.hpp"
+
+#include <mutex>
+
+namespace evscope::detail {
+
+class Scribe : public Hooks {
+public:
+    void settings_changed(const SettingsRecord& settings) final;
+    void category_changed(const CategoryRecord& category) final;
+    void subscriber_changed(SubscriberRecord subscriber, const Origin& origin) final;
+    void mailbox_changed(const MailboxRecord& mailbox) final;
+    void waiting(Ticket& ticket, const EventView& event, std::uint64_t key, FrameId posted) final;
+    void posted(Ticket& ticket, const EventView& event, const Posting& posting) final;
+    void ended(EventId event, CategoryId category, Outcome outcome, EventId survivor) final;
+    void refused_elsewhere(CategoryId category, std::uint64_t count) final;
+    [[nodiscard]] EventId current_event() const final;
+    void drain_began() final;
+    void delivery_began(const Ticket& ticket, CategoryId category, Frames wait) final;
+    void called(Listener& listener) final;
+    void delivery_ended(Outcome outcome) final;
+    void error_reported(std::string_view message) final;
+    void module_unloading() final;
+
+protected:
+    /// Hands what has been written so far to the observers.
+    virtual void flush() = 0;
+
+    void end_drain(DrainRecord drain);
+    /// Ends the batch that is being written, and starts the next. Null if there is nothing in it.
+    BatchPtr seal(FrameId frame);
+    /// Has the bus list its names and backlog, into a batch of their own. The current batch must be empty.
+    Batch take_snapshot(Controls& bus);
+
+    bool tracing_ = false; ///< Whether any observer wants events.
+    Batch batch_;
+    Names names_;
+    TraceClock clock_;
+    std::vector<CategoryRecord> categories_;
+
+private:
+    struct Delivery {
+        EventId event;
+        CategoryId category;
+        bool timed;
+        std::size_t dispatch; ///< Its place among all DispatchRecords ever written.
+        Timestamp last_mark;
+    };
+
+    /// Storage of large batches, on its way back from the observers.
+    struct Spares {
+        std::mutex mutex;
+        std::vector<std::unique_ptr<Batch>> batches;
+    };
+
+    EVSCOPE_ALWAYS_INLINE CountRecord& counts(CategoryId category) {
+        Tally& tally = tallies_[raw(category)];
+        if (!tally.touched) [[unlikely]] {
+            touch(category);
+        }
+        return tally.counts;
+    }
+    void touch(CategoryId category);
+    void write_post(PostRecord& record, const Ticket& ticket, const EventView& event, std::uint64_t key);
+    void flush_if_large();
+    BatchPtr hand_over();
+
+    struct Tally {
+        CountRecord counts;
+        bool touched = false;
+    };
+
+    std::vector<Tally> tallies_; ///< By category.
+    std::vector<CategoryId> touched_;
+    std::vector<Delivery> deliveries_;
+    ByteBuffer payloads_;
+    std::uint64_t last_event_ = 0;
+    std::size_t sealed_dispatches_ = 0;
+    std::uint32_t phase_ = 0;
+    std::uint32_t until_sample_ = 1;
+    bool draining_ = false;
+    Timestamp drain_start_{};
+    Timestamp last_mark_{};
+    Timestamp last_seal_{};
+    std::shared_ptr<Spares> spares_ = std::make_shared<Spares>();
+};
+
+} // namespace evscope::detail

@@ -1,0 +1,1 @@
+evscope_add_parts(bus model analysis inspector editor link cli)
