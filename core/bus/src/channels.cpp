@@ -176,6 +176,10 @@ std::string_view CategoryHandle::name() const noexcept {
     return *this ? detail::channel_of(*channel_).name : std::string_view{};
 }
 
+CategoryId CategoryHandle::id() const noexcept {
+    return *this ? detail::channel_of(*channel_).id : CategoryId{};
+}
+
 std::uint64_t CategoryHandle::dropped() const noexcept {
     return *this ? detail::channel_of(*channel_).dropped.load() : 0;
 }

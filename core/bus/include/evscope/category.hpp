@@ -37,6 +37,8 @@ public:
     /// False for a default handle, and for one whose declaration was refused. Such a handle delivers nothing.
     explicit operator bool() const noexcept { return core_.head() != nullptr; }
     [[nodiscard]] std::string_view name() const noexcept;
+    /// As observers know it. Meaningless for a handle that is false.
+    [[nodiscard]] CategoryId id() const noexcept;
     /// Events refused, evicted or cleared so far. Any thread; other threads' refusals count at once.
     [[nodiscard]] std::uint64_t dropped() const noexcept;
     /// Drops this category's queued events, and returns how many. Bus's thread; time grows with the queue.
