@@ -7,4 +7,6 @@ evscope_library(bus
 set_target_properties(evscope_bus PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(evscope_bus PUBLIC EVSCOPE_INSTRUMENT=$<BOOL:${EVSCOPE_INSTRUMENT}>)
 target_compile_options(evscope_bus PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+# g++'s unique symbols would keep a plugin that links this library from ever being unloaded.
+target_compile_options(evscope_bus PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 target_link_libraries(evscope_bus PUBLIC Threads::Threads)

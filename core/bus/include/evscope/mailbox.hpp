@@ -4,6 +4,8 @@
 #include <evscope/category.hpp>
 #include <evscope/message.hpp>
 
+#include <iterator>
+
 namespace evscope {
 
 namespace detail {
@@ -26,6 +28,9 @@ class Mail {
 public:
     class Iterator {
     public:
+        using iterator_category = std::input_iterator_tag;
+        using reference = const Message&;
+        using pointer = const Message*;
         using value_type = Message;
         using difference_type = std::ptrdiff_t;
 
