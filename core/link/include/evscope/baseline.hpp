@@ -17,9 +17,6 @@ public:
     /// it makes a whole stream. Before any `add`, it has no `source` and is not needed.
     [[nodiscard]] Batch opening() const;
 
-    /// Makes `next`, the batch after those added, begin with a snapshot, unless the backlog was lost in a gap.
-    void resume(Batch& next) const;
-
 private:
     struct Waiting {
         BacklogRecord record;
@@ -28,6 +25,7 @@ private:
 
     void add_names(const Batch& batch);
     void add_events(const Batch& batch);
+    void list_backlog(Batch& batch) const;
 
     FrameId frame_{};
     std::optional<SourceRecord> source_;

@@ -2,22 +2,17 @@
 #pragma once
 
 #include <evscope/batch.hpp>
-#include <evscope/link_result.hpp>
-
-#include <filesystem>
+#include <evscope/files.hpp>
 
 namespace evscope {
 
 struct ReadOptions {
-    /// Only frames from `detail_first` to `detail_last` keep their events, the first of them after a snapshot. The
-    /// others keep names, counts and drains, as gaps. This is how to look into a capture that is larger than memory.
-    FrameId detail_first{};
-    FrameId detail_last{UINT64_MAX};
     /// A batch that would take more memory than this counts as damage.
     std::size_t max_batch_bytes = std::size_t{512} << 20U;
 };
 
 /// Reads one batch at a time, in memory that does not grow with the file. To cancel, stop calling `take`.
+/// For the events of other frames than a model could hold, read the file again with `ModelOptions::detail`.
 class CaptureReader {
 public:
     /// Fails if the file cannot be read, is no capture, or has a version that this build does not know.
@@ -37,13 +32,6 @@ private:
     struct State;
     explicit CaptureReader(std::unique_ptr<State> state);
     std::unique_ptr<State> state_;
-};
-
-enum class WriteMode : std::uint8_t {
-    /// The file appears, whole, at `finish`. Until then, and after any failure, an existing one stays as it was.
-    save,
-    /// The file is replaced at once and then grows, so that a crash keeps all that was flushed.
-    record,
 };
 
 /// Encodes and writes on the calling thread. After one failure, every later call fails alike.

@@ -4,6 +4,7 @@
 // them on the bus's thread; they may outlive the bus. With EVSCOPE_INSTRUMENT off they do nothing.
 #pragma once
 
+#include <evscope/files.hpp>
 #include <evscope/games.hpp>
 #include <evscope/probe.hpp>
 #include <evscope/tuning.hpp>

@@ -28,10 +28,10 @@ struct Tuning {
 };
 
 /// An error has the form `origin:line: cause`. At most 4 MiB is read.
-LinkResult<Tuning> parse_tuning(std::string_view toml, std::string_view origin = "tuning");
+LinkResult<Tuning> parse_tuning(std::string_view text, std::string_view origin = "tuning");
 LinkResult<Tuning> load_tuning(const std::filesystem::path& file);
 
-/// Fails for a category whose name is not UTF-8, which TOML cannot hold.
+/// Fails for what `parse_tuning` would refuse, such as a category whose name is not UTF-8.
 LinkResult<std::string> to_toml(const Tuning& tuning);
 /// A failure leaves an existing file as it was.
 LinkResult<> save_tuning(const Tuning& tuning, const std::filesystem::path& file);
