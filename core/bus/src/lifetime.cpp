@@ -109,9 +109,9 @@ CoreRef::CoreRef(CoreHead* core) noexcept : core_{core} {
     }
 }
 
-void CoreRef::release(CoreHead* head) noexcept {
-    if (auto* const core = static_cast<Core*>(head); core->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-        delete core;
+EVSCOPE_NOINLINE void CoreRef::release(CoreHead* head) noexcept {
+    if (auto& core = static_cast<Core&>(*head); core.references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+        delete &core;
     }
 }
 
