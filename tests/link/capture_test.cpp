@@ -166,6 +166,19 @@ TEST_CASE("reading for a range of frames gives all counts, and that range's even
     }
 }
 
+TEST_CASE("reading counts only gives the same totals, and no events") {
+    const Scratch scratch;
+    const Stream stream = play(71);
+    save(stream, scratch / "run.evs");
+    auto reader = CaptureReader::open(scratch / "run.evs", {.counts_only = true});
+    const Model counts = model_of(take_all(*reader));
+    CHECK(reader->damage() == "");
+    CHECK((counts.totals() == model_of(stream).totals()));
+    CHECK(counts.now() == FrameId{71});
+    CHECK(counts.rows().empty());
+    CHECK(counts.gaps().empty());
+}
+
 TEST_CASE("the kept version 1 capture still reads") {
     const Model model = model_of(path_from_utf8(EVSCOPE_TEST_DATA "/version1.evs"));
     CHECK(model.source().name == "game");

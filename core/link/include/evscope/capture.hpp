@@ -7,6 +7,9 @@
 namespace evscope {
 
 struct ReadOptions {
+    /// Skips the records of single events, which makes reading many times faster. Names, counts and drains are all
+    /// there, and `gap` still marks only what the recording lacked: use it for totals, not to look at events.
+    bool counts_only = false;
     /// A batch that would take more memory than this counts as damage.
     std::size_t max_batch_bytes = std::size_t{512} << 20U;
 };

@@ -12,6 +12,9 @@ struct CaptureReader::State {
           decoder{wire::Sender::game, options.max_batch_bytes} {
         std::error_code not_regular;
         size = std::filesystem::file_size(path, not_regular);
+        if (options.counts_only) {
+            decoder.skip_events();
+        }
         while (!decoder.read_header()) {
             if (!fill()) {
                 throw wire::FormatError{bytes_read == 0 ? "it is empty" : "it ends within its header"};

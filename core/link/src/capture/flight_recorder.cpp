@@ -25,7 +25,10 @@ bool exceeds(const Batch& batch, const FlightTriggers& triggers) {
 fs::path unused_name(const fs::path& base, FrameId frame) {
     for (int copy = 1;; ++copy) {
         fs::path name = base.parent_path() / base.stem();
-        name += "-" + std::to_string(raw(frame)) + (copy > 1 ? "-" + std::to_string(copy) : "");
+        name.concat("-").concat(std::to_string(raw(frame)));
+        if (copy > 1) {
+            name.concat("-").concat(std::to_string(copy));
+        }
         name += base.extension();
         if (std::error_code unknown; !fs::exists(name, unknown)) {
             return name;

@@ -162,7 +162,7 @@ bool SectionReader::read_section(std::uint64_t number, Reader in) {
         throw FormatError{"a section belongs to no table of the schema"};
     }
     const StoredTable& table = (*schema_)[number - 1];
-    if (table.known == nullptr) {
+    if (table.known == nullptr || (skips_events_ && table.known->per_event)) {
         return false;
     }
     const std::size_t count = in.count(max_section_rows, "the number of rows");

@@ -28,6 +28,8 @@ class SectionReader {
 public:
     SectionReader(Sender sender, std::size_t max_message_bytes);
 
+    void skip_events() noexcept { skips_events_ = true; }
+
     /// Consumes whole sections from `in` until a message is complete, or more bytes are needed. Throws FormatError.
     std::optional<Message> read(Buffer& in);
 
@@ -55,6 +57,7 @@ private:
     Allowance memory_;
     Allowance input_;
     std::size_t last_cost_ = 0;
+    bool skips_events_ = false;
 };
 
 } // namespace evscope::wire

@@ -51,6 +51,8 @@ class Decoder {
 public:
     Decoder(Sender sender, std::size_t max_message_bytes);
 
+    void skip_events() noexcept { sections_.skip_events(); }
+
     /// The caller adds the stream's bytes here, in pieces of any size.
     [[nodiscard]] Buffer& input() noexcept { return input_; }
     /// Reads the header if it is all there, and says whether it has been read. Throws FormatError.

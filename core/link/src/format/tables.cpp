@@ -163,6 +163,11 @@ template <class Record> Table part(std::string_view name, std::optional<Record> 
     return table;
 }
 
+Table per_event(Table table) {
+    table.per_event = true;
+    return table;
+}
+
 Table batch_table() {
     Table table = describe<Batch>("batch");
     table.completes = true;
@@ -200,12 +205,12 @@ const std::vector<Table>& tables(Sender sender) {
         part("owner", &Batch::owners),
         part("category", &Batch::categories),
         part("subscriber", &Batch::subscribers),
-        part("backlog", &Batch::backlog),
-        part("post", &Batch::posts),
-        part("payload", &Batch::payloads),
-        part("fate", &Batch::fates),
-        part("dispatch", &Batch::dispatches),
-        part("call", &Batch::calls),
+        per_event(part("backlog", &Batch::backlog)),
+        per_event(part("post", &Batch::posts)),
+        per_event(part("payload", &Batch::payloads)),
+        per_event(part("fate", &Batch::fates)),
+        per_event(part("dispatch", &Batch::dispatches)),
+        per_event(part("call", &Batch::calls)),
         part("mailbox", &Batch::mailboxes),
         part("count", &Batch::counts),
         part("call_count", &Batch::call_counts),

@@ -26,6 +26,8 @@ struct Table {
     std::vector<Column> columns;
     /// Its one row completes a message. Rows of the other tables belong to the batch that is completed next.
     bool completes = false;
+    /// It has rows for single events, which a reader that wants only counts can skip.
+    bool per_event = false;
     /// The rows that a batch holds; null for a table that is no part of one.
     std::function<ConstRows(const Batch&)> in_batch;
     /// The row that an End or a Command holds; null for a part of a batch.
