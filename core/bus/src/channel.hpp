@@ -25,6 +25,7 @@ struct Subscriber {
     bool once = false;
     bool wildcard = false;
     Target target; ///< For a mailbox, the context is its state.
+    Streak* streak = nullptr;
     void (*destroy)(void* handler) noexcept = nullptr;
     std::size_t heap_alignment = 0; ///< 0 if the handler is in `storage`.
     Module* module = nullptr;
@@ -125,6 +126,19 @@ struct Channel : ChannelHead {
     /// Gives `next` the places of the waiting parcel `pending`, and returns that one.
     ParcelRef replace(Parcel* pending, ParcelRef next);
 };
+
+EVSCOPE_ALWAYS_INLINE void Channel::place(void* place, const void* payload) const noexcept {
+    if (const PayloadType& described = payload_type(); described.storage == Storage::text) {
+        place_text(place, *static_cast<const std::string_view*>(payload));
+    } else {
+        const std::size_t words = described.size & ~(record_alignment - 1);
+        copy_words(place, payload, words);
+        if (words != described.size) {
+            std::memcpy(static_cast<std::byte*>(place) + words, static_cast<const std::byte*>(payload) + words,
+                        described.size - words);
+        }
+    }
+}
 
 inline Channel& channel_of(ChannelHead& head) noexcept {
     return static_cast<Channel&>(head);

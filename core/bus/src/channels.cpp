@@ -4,19 +4,6 @@
 namespace evscope {
 namespace detail {
 
-void Channel::place(void* place, const void* payload) const noexcept {
-    if (const PayloadType& described = payload_type(); described.storage == Storage::text) {
-        place_text(place, *static_cast<const std::string_view*>(payload));
-    } else {
-        const std::size_t words = described.size & ~(record_alignment - 1);
-        copy_words(place, payload, words);
-        if (words != described.size) {
-            std::memcpy(static_cast<std::byte*>(place) + words, static_cast<const std::byte*>(payload) + words,
-                        described.size - words);
-        }
-    }
-}
-
 void Channel::list(Parcel* parcel) noexcept {
     parcel->listed = true;
     parcel->next = nullptr;
@@ -37,7 +24,7 @@ ParcelRef Channel::replace(Parcel* pending, ParcelRef next) {
     heir->key = pending->key;
     heir->event = pending->event;
     heir->keyed = true;
-    keys.set(heir);
+    keys.replace(heir);
     if (pending->listed) {
         heir->listed = true;
         heir->previous = pending->previous;
@@ -70,6 +57,7 @@ Channel* Core::channel_named(std::string_view category) {
     channel.slot = static_cast<std::uint32_t>(targets.size());
     channel.lane = &lane(channel.priority);
     targets.emplace_back();
+    streaks.resize(targets.size());
     retarget(channel);
     announce(channel);
     for (Subscriber* const wildcard : wildcards) {

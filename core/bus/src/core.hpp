@@ -49,11 +49,11 @@ struct Core final : CoreHead, Controls {
     ~Core() = default;
 
     // The drain loop's state comes first, to share cache lines with `sending`.
-    std::byte* current = nullptr; ///< The record that a run is delivering.
-    std::uint64_t run_limit = 0;  ///< The value of `popped` at which the run ends; 0 to end it now.
+    Run run;
     Lane* running = nullptr;
-    std::vector<Target> targets; ///< By slot.
-    std::size_t skipped = 0;     ///< Dead records and marks that the run has passed.
+    std::vector<Target> targets;  ///< By slot.
+    std::vector<Streak*> streaks; ///< By slot: null unless the target is one handler.
+    std::size_t skipped = 0;      ///< Dead records and marks that the run has passed.
     std::size_t unheard = 0;
     std::size_t nested_sends = 0;
     bool draining = false;
@@ -120,6 +120,15 @@ struct Core final : CoreHead, Controls {
         return {channel_at(record), record.contents()};
     }
 
+    /// The event in a record that has just been popped.
+    EVSCOPE_ALWAYS_INLINE Event take(Record record) noexcept {
+        if (Parcel* const parcel = record.parcel()) {
+            channel_of(*parcel->channel).forget(parcel);
+            return Event{ParcelRef{parcel}};
+        }
+        return {channel_at(record), record.contents()};
+    }
+
     /// Whether `call` may go ahead: the bus is alive and this is its thread. The latter is reported.
     bool check_thread(std::string_view call) {
         if (!on_thread()) [[unlikely]] {
@@ -131,10 +140,10 @@ struct Core final : CoreHead, Controls {
 
     /// Ends the run after the event in hand, so that the drain looks at the queue and the targets afresh.
     void interrupt() noexcept {
-        if (current != nullptr) {
-            running->head = current + Record{current}.size();
+        if (run.current != nullptr) {
+            running->head = run.current + Record{run.current}.size();
         }
-        run_limit = 0;
+        run.limit = 0;
     }
 
     // lifetime.cpp
@@ -171,7 +180,7 @@ struct Core final : CoreHead, Controls {
     void announce(const Channel& channel, const Link& link, bool active);
 
     // posting.cpp
-    PostResult accept(Event event, const Arrival& arrival);
+    PostResult accept(Event&& event, const Arrival& arrival);
     /// Drops a channel's waiting events, or with null all of them.
     std::size_t remove_queued(const Channel* channel);
     /// Writes each lane afresh without its dead records, and with blank tickets if asked.
@@ -180,7 +189,9 @@ struct Core final : CoreHead, Controls {
     void share_out_room() noexcept;
 
     // inbox.cpp
-    PostResult post_from_elsewhere(Event event, const Arrival& arrival);
+    PostResult post_bytes_from_elsewhere(Channel& channel, const void* payload, const Origin& origin);
+    /// The event is in a parcel.
+    PostResult post_from_elsewhere(Event&& event, const Arrival& arrival);
     PostResult post_by_name_from_elsewhere(ParcelRef parcel, const Origin& origin);
     /// Asks the bus's thread to act on `subject`. False if the bus is closed.
     bool request(Envelope::Kind kind, void* subject, std::uint64_t serial = 0);
@@ -199,11 +210,9 @@ struct Core final : CoreHead, Controls {
     // delivery.cpp
     void init_targets();
     void retarget(Channel& channel);
-    /// Takes a record that has just been popped out of the queue's hands.
-    Event take(Record record);
     /// Runs the event's subscribers, and rethrows their first exception. There is a ticket if the bus is observed.
-    void deliver(Event& event, const Ticket* ticket, Frames wait, bool queued);
-    void send(Event event, const Posting& posting);
+    template <bool Observed> void deliver(Event& event, const Ticket* ticket, Frames wait, bool queued);
+    void send(Event&& event, const Posting& posting);
 
     // drain.cpp
     DrainStats drain();

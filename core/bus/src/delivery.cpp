@@ -22,7 +22,7 @@ EVSCOPE_ALWAYS_INLINE void keep_first_exception([[maybe_unused]] std::exception_
 }
 
 /// Each handler is fetched as its turn comes, since an earlier one may blank it or move the array.
-EVSCOPE_ALWAYS_INLINE void call_handler(const Channel& channel, std::size_t index, const void* payload) {
+EVSCOPE_ALWAYS_INLINE void call_nth(const Channel& channel, std::size_t index, const void* payload) {
     const Target handler = channel.handlers[index];
     handler.call(handler.context, payload);
 }
@@ -31,7 +31,7 @@ EVSCOPE_ALWAYS_INLINE void call_handler(const Channel& channel, std::size_t inde
                                                          const void* payload) {
     std::exception_ptr ignored;
     for (std::size_t index = from; index < count; ++index) {
-        keep_first_exception(ignored, [&] { call_handler(channel, index, payload); });
+        keep_first_exception(ignored, [&] { call_nth(channel, index, payload); });
     }
 }
 
@@ -43,9 +43,9 @@ template <std::size_t Copy> void fan_out(void* context, const void* payload) {
     const std::size_t count = channel.handlers.size();
     std::size_t index = 0;
     const auto call_all = [&]<std::size_t... Unrolled>(std::index_sequence<Unrolled...>) {
-        if (((Unrolled < count && (call_handler(channel, index = Unrolled, payload), true)) && ...)) {
+        if (((Unrolled < count && (call_nth(channel, index = Unrolled, payload), true)) && ...)) {
             while (++index < count) {
-                call_handler(channel, index, payload);
+                call_nth(channel, index, payload);
             }
         }
     };
@@ -72,39 +72,31 @@ void count_unheard(void* core, const void* /*payload*/) {
 
 void pass_dead_record(void* context, const void* /*contents*/) {
     Core& core = *static_cast<Core*>(context);
-    core.running->passed(Record{core.current});
+    core.running->passed(Record{core.run.current});
     ++core.skipped;
 }
 
 void deliver_current_record(void* context, const void* /*contents*/) {
     Core& core = *static_cast<Core*>(context);
-    Event event = core.take(Record{core.current});
-    core.deliver(event, nullptr, {}, true);
+    Event event = core.take(Record{core.run.current});
+    Channel& channel = event.channel;
+    if (channel.fussy != 0 || channel.subscribers == 0 || event.untyped()) {
+        core.deliver<false>(event, nullptr, {}, true);
+        return;
+    }
+    ++channel.deliveries;
+    const OnExit finish{[&] { --channel.deliveries; }};
+    channel.send_target.call(channel.send_target.context, event.payload);
 }
 
 /// Whether an earlier subscription of the same mailbox covers this category too.
-bool already_has(const Channel& channel, std::size_t index, const MailboxState* mailbox) noexcept {
+EVSCOPE_NOINLINE bool already_has(const Channel& channel, std::size_t index, const MailboxState* mailbox) noexcept {
     return std::any_of(
         channel.links.begin(), channel.links.begin() + static_cast<std::ptrdiff_t>(index),
         [&](const Link& link) { return link.subscriber != nullptr && link.subscriber->mailbox() == mailbox; });
 }
 
-bool hears(const Event& event, std::size_t index) noexcept {
-    const Subscriber* const subscriber = event.channel.links[index].subscriber;
-    if (subscriber == nullptr) {
-        return false;
-    }
-    if (const MailboxState* const mailbox = subscriber->mailbox()) {
-        return mailbox->wildcards == 0 || !already_has(event.channel, index, mailbox);
-    }
-    return subscriber->kind != Subscriber::Kind::typed || !event.untyped();
-}
-
-void call_subscriber(Core& core, Subscriber& subscriber, const Event& event) {
-    if (MailboxState* const mailbox = subscriber.mailbox()) {
-        mailbox->put(event.parcel);
-        return;
-    }
+EVSCOPE_NOINLINE void call_fussy_handler(Core& core, Subscriber& subscriber, const Event& event) {
     if (subscriber.once) {
         core.remove(subscriber);
     }
@@ -116,20 +108,35 @@ void call_subscriber(Core& core, Subscriber& subscriber, const Event& event) {
     }
 }
 
-template <bool Observed> Outcome call_subscribers(Core& core, const Event& event, std::exception_ptr& thrown) {
+template <bool Observed>
+EVSCOPE_ALWAYS_INLINE Outcome call_subscribers(Core& core, const Event& event, std::exception_ptr& thrown) {
     Channel& channel = event.channel;
+    const bool untyped = event.untyped();
     Outcome outcome = Outcome::unheard;
-    const std::size_t count = channel.links.size();
+    const std::size_t count = channel.handlers.size();
     for (std::size_t index = 0; index < count; ++index) {
-        if (!hears(event, index)) {
+        Subscriber* const subscriber = channel.links[index].subscriber;
+        if (subscriber == nullptr || (untyped && subscriber->kind == Subscriber::Kind::typed)) {
             continue;
         }
-        if (Observed && (channel.muted || channel.links[index].muted)) {
+        MailboxState* const mailbox = subscriber->mailbox();
+        if (mailbox != nullptr && mailbox->wildcards != 0 && already_has(channel, index, mailbox)) {
+            continue;
+        }
+        if (Observed && (channel.muted || channel.links[index].muted)) [[unlikely]] {
             outcome = outcome == Outcome::unheard ? Outcome::muted : outcome;
             continue;
         }
         outcome = Outcome::handled;
-        keep_first_exception(thrown, [&] { call_subscriber(core, *channel.links[index].subscriber, event); });
+        keep_first_exception(thrown, [&] {
+            if (mailbox != nullptr) {
+                mailbox->put(event.parcel);
+            } else if (subscriber->plain()) {
+                subscriber->target.call(subscriber->target.context, event.payload);
+            } else {
+                call_fussy_handler(core, *subscriber, event);
+            }
+        });
         if constexpr (Observed) {
             core.hooks->called(channel.links[index].listener);
         }
@@ -141,6 +148,7 @@ template <bool Observed> Outcome call_subscribers(Core& core, const Event& event
 
 void Core::init_targets() {
     targets = {{&pass_dead_record, this}, {&pass_dead_record, this}, {&deliver_current_record, this}};
+    streaks.resize(targets.size());
     fan_outs = fan_out_copies;
     unheard_target = {&count_unheard, this};
 }
@@ -148,8 +156,11 @@ void Core::init_targets() {
 void Core::retarget(Channel& channel) {
     // These point into the module that made the bus, even when a plugin's copy of the library runs this.
     Target target{fan_outs[raw(channel.id) % fan_outs.size()], &channel};
-    if (channel.subscribers == 1 && channel.links.size() <= 2) {
-        target = channel.handlers[channel.links[0].subscriber != nullptr ? 0 : 1];
+    streaks[channel.slot] = nullptr;
+    if (channel.subscribers == 1 && channel.links.size() <= 2 && channel.fussy == 0) {
+        const Subscriber& only = *channel.links[channel.links[0].subscriber != nullptr ? 0 : 1].subscriber;
+        target = only.target;
+        streaks[channel.slot] = only.streak;
     }
     channel.send_target = channel.fussy == 0 ? target : Target{};
     if (channel.fussy != 0) {
@@ -161,39 +172,33 @@ void Core::retarget(Channel& channel) {
     interrupt();
 }
 
-Event Core::take(Record record) {
-    Parcel* const parcel = record.parcel();
-    if (parcel == nullptr) {
-        return {channel_at(record), record.contents()};
-    }
-    channel_of(*parcel->channel).forget(parcel);
-    return Event{ParcelRef{parcel}};
-}
-
-void Core::deliver(Event& event, const Ticket* ticket, Frames wait, bool queued) {
+template <bool Observed> void Core::deliver(Event& event, const Ticket* ticket, Frames wait, bool queued) {
     Channel& channel = event.channel;
     if (channel.keepers != 0) {
         event.ensure_parcel();
-        event.parcel->event = ticket != nullptr ? ticket->id : EventId::none;
+        event.parcel->event = Observed ? ticket->id : EventId::none;
     }
     std::exception_ptr thrown;
-    Outcome outcome = Outcome::unheard;
     ++channel.deliveries;
-    if (EVSCOPE_INSTRUMENT != 0 && ticket != nullptr) {
+    if constexpr (Observed) {
         hooks->delivery_began(*ticket, channel.id, wait);
-        outcome = call_subscribers<true>(*this, event, thrown);
+    }
+    const Outcome outcome = call_subscribers<Observed>(*this, event, thrown);
+    if constexpr (Observed) {
         hooks->delivery_ended(outcome);
-    } else {
-        outcome = call_subscribers<false>(*this, event, thrown);
     }
     --channel.deliveries;
-    unheard += queued && outcome == Outcome::unheard ? 1 : 0;
-    if (thrown) {
+    if (outcome == Outcome::unheard) {
+        unheard += queued ? 1 : 0;
+    } else if (outcome == Outcome::threw) {
         std::rethrow_exception(thrown);
     }
 }
 
-void Core::send(Event event, const Posting& posting) {
+template void Core::deliver<false>(Event& event, const Ticket* ticket, Frames wait, bool queued);
+template void Core::deliver<true>(Event& event, const Ticket* ticket, Frames wait, bool queued);
+
+void Core::send(Event&& event, const Posting& posting) {
     ++nested_sends;
     const OnExit finish{[&] {
         if (event.parcel.head() != nullptr && event.parcel->borrowed && event.parcel->references > 1) {
@@ -208,11 +213,13 @@ void Core::send(Event event, const Posting& posting) {
             tidy(*this);
         }
     }};
-    Ticket ticket;
     if (observed()) {
+        Ticket ticket;
         hooks->posted(ticket, event.view(event.channel.priority), posting);
+        deliver<true>(event, &ticket, {}, false);
+    } else {
+        deliver<false>(event, nullptr, {}, false);
     }
-    deliver(event, observed() ? &ticket : nullptr, {}, false);
 }
 
 bool may_send(ChannelHead& head) {

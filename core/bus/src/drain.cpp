@@ -8,69 +8,98 @@ Scheduler::Waiting waiting(const Core& core) noexcept {
     return {core.lanes[0].depth() != 0, core.lanes[1].depth() != 0, core.lanes[2].depth() != 0};
 }
 
-/// The hot loop: records of one chunk, straight to their targets, until `run_limit` or an interruption. The next
+/// The hot loop: records of one chunk, straight to their targets, until the run's limit or an interruption. The next
 /// target is loaded before the current call, so that a mispredicted call is not followed by two dependent loads.
-EVSCOPE_NOINLINE void run_records(Core& core, Lane& lane, std::byte* record) {
-    const Target* const targets = core.targets.data();
-    std::uint64_t popped = lane.popped.get();
-    auto header = load<RecordHeader>(record);
-    Target target = targets[header.slot];
-    const std::uint64_t last = core.run_limit;
+EVSCOPE_NOINLINE void run_records(Core& core, std::byte* record) {
+    Run& run = core.run;
+    std::uint64_t popped = run.popped->load(std::memory_order_relaxed);
+    auto header = load<std::uint64_t>(record);
+    Target target = core.targets[Record{record}.slot()];
+    unsigned repeats = 0;
     while (true) {
-        core.current = record;
-        lane.popped.set(++popped);
-        const std::byte* const payload = record + sizeof header;
-        if (popped == last) [[unlikely]] {
-            target.call(target.context, payload);
+        std::byte* const next = record + Record{record}.size();
+        if (popped + 1 == run.limit) [[unlikely]] {
+            run.current = record;
+            run.popped->store(popped + 1, std::memory_order_release);
+            target.call(target.context, Record{record}.contents());
             return;
         }
-        record += header.size;
-        header = load<RecordHeader>(record);
-        const Target now = std::exchange(target, targets[header.slot]);
-        now.call(now.context, payload);
-        if (core.run_limit == 0) [[unlikely]] {
+        const auto next_header = load<std::uint64_t>(next);
+        // Counted without a branch, and acted on at the third alike, so that chance pairs cost no misprediction.
+        repeats = (repeats + 1) * static_cast<unsigned>(next_header == header);
+        if (repeats == 2 && core.streaks[Record{record}.slot()] != nullptr) [[unlikely]] {
+            repeats = 0;
+            core.streaks[Record{record}.slot()](target.context, run, record);
+            popped = run.popped->load(std::memory_order_relaxed);
+            if (popped >= run.limit) {
+                return;
+            }
+            record = run.current + Record{record}.size();
+            header = load<std::uint64_t>(record);
+            target = core.targets[Record{record}.slot()];
+            continue;
+        }
+        run.current = record;
+        run.popped->store(++popped, std::memory_order_release);
+        const Target now = std::exchange(target, core.targets[Record{next}.slot()]);
+        now.call(now.context, Record{record}.contents());
+        if (run.limit == 0) [[unlikely]] {
             return;
         }
+        record = next;
+        header = next_header;
     }
 }
 
-/// Handles up to `turn.events` events, and at least one, with no observer.
-void run(Core& core, Scheduler::Turn turn) {
+/// As `run_records`, but one event at a time under the hooks, unless they object.
+std::optional<StopReason> run_observed(Core& core, Priority priority, bool debugged) {
+    Lane& lane = core.lane(priority);
+    do {
+        const Record record{lane.head};
+        if (!record.live()) {
+            lane.passed(record);
+            lane.pop(record);
+            ++core.skipped;
+            continue;
+        }
+        const Frames wait{raw(core.frame_id) - raw(lane.head_frame)};
+        if (debugged) {
+            if (const auto reason =
+                    core.hooks->objection(record.ticket(), core.peek(record).view(priority), wait, core.depth())) {
+                return reason;
+            }
+        }
+        lane.pop(record);
+        Event event = core.take(record);
+        core.deliver<true>(event, &record.ticket(), wait, true);
+    } while (lane.popped.get() < core.run.limit);
+    return std::nullopt;
+}
+
+/// Handles up to `turn.events` events, and at least one unless the hooks object.
+std::optional<StopReason> run(Core& core, Scheduler::Turn turn, bool debugged) {
     Lane& lane = core.lane(turn.priority);
     const Record first = lane.front();
     const std::uint64_t before = lane.popped.get();
     for (Lane& other : core.lanes) {
-        if (&other != &lane && other.depth() == 0) {
+        if (other.limit != other.cursor && &other != &lane && other.depth() == 0) {
             other.limit = other.cursor;
         }
     }
     core.running = &lane;
     core.skipped = 0;
-    core.run_limit = std::min<std::uint64_t>(lane.end_of_run(), before + turn.events);
+    core.run.limit = std::min<std::uint64_t>(lane.end_of_run(), before + turn.events);
+    core.run.popped = lane.popped.address();
     const OnExit finish{[&] {
         core.interrupt();
-        core.current = nullptr;
+        core.run.current = nullptr;
         core.running = nullptr;
         core.scheduler.count(turn.priority, lane.popped.get() - before - core.skipped);
     }};
-    run_records(core, lane, first.at);
-}
-
-/// Handles one event under the hooks, unless they object.
-std::optional<StopReason> step(Core& core, Priority priority, bool debugged) {
-    Lane& lane = core.lane(priority);
-    const Record record = lane.front();
-    const Frames wait{raw(core.frame_id) - raw(lane.head_frame)};
-    if (debugged) {
-        if (const auto reason =
-                core.hooks->objection(record.ticket(), core.peek(record).view(priority), wait, core.depth())) {
-            return reason;
-        }
+    if (core.observed()) {
+        return run_observed(core, turn.priority, debugged);
     }
-    lane.pop(record);
-    core.scheduler.count(priority, 1);
-    Event event = core.take(record);
-    core.deliver(event, &record.ticket(), wait, true);
+    run_records(core, first.at);
     return std::nullopt;
 }
 
@@ -97,9 +126,7 @@ StopReason dispatch(Core& core, Duration budget, bool debugged) {
             }
             turn.events = 1;
         }
-        if (!core.observed()) {
-            run(core, turn);
-        } else if (const auto reason = step(core, turn.priority, debugged)) {
+        if (const auto reason = run(core, turn, debugged)) {
             return *reason;
         }
         if (core.untidy) {

@@ -26,7 +26,7 @@ constexpr std::size_t least_undecided_limit = std::size_t{1} << 20U;
 
 enum class Admission : std::uint8_t { accepted, undecided, refused };
 
-// The next four are called under the inbox's lock.
+// The next five are called under the inbox's lock.
 
 void wake(Core& core) noexcept {
     if (!core.inbox.pending.load(std::memory_order_relaxed)) {
@@ -85,6 +85,18 @@ EVSCOPE_ALWAYS_INLINE Admission admit(Core& core, Channel& channel, bool keyed) 
                                                                       : admit_with_care(core, &channel, keyed);
 }
 
+/// The place for a new envelope's contents, or null if the event is refused.
+EVSCOPE_ALWAYS_INLINE std::byte* add_if_admitted(Core& core, Channel& channel, Kind kind, std::size_t size,
+                                                 const Origin& origin) {
+    const Admission admission = admit(core, channel, kind == Kind::keyed);
+    if (admission == Admission::refused) {
+        return nullptr;
+    }
+    Envelope& envelope = add_envelope(core.inbox.envelopes, kind, &channel, size, origin);
+    envelope.accepted = admission == Admission::accepted;
+    return envelope.contents();
+}
+
 template <class Visit> void for_each_envelope(const ByteBuffer& buffer, Visit visit) {
     for (std::size_t offset = 0; offset < buffer.size();) {
         auto& envelope = *reinterpret_cast<Envelope*>(buffer.bytes().data() + offset);
@@ -116,10 +128,8 @@ void open_request(Core& core, Kind kind, Request request) {
 /// User code that this runs may empty the inbox itself, so the envelope is read in full before any does.
 EVSCOPE_NOINLINE void open(Core& core, Envelope& envelope) {
     const char* const name = reinterpret_cast<const char*>(envelope.contents() + padded(envelope.contents_size));
-    Arrival arrival{{{{envelope.owner, {name, envelope.name_size}}, envelope.site}, Method::post, envelope.thread},
-                    envelope.accepted,
-                    nullptr,
-                    envelope.refused};
+    const Origin origin{{envelope.owner, {name, envelope.name_size}}, envelope.site};
+    Arrival arrival{{origin, Method::post, envelope.thread}, envelope.accepted, nullptr, envelope.refused};
     if (envelope.kind == Kind::payload) {
         core.accept({channel_of(*envelope.channel), envelope.contents()}, arrival);
     } else if (envelope.kind == Kind::parcel) {
@@ -205,30 +215,31 @@ void Core::empty_inbox() {
     }
 }
 
-PostResult Core::post_from_elsewhere(Event event, const Arrival& arrival) {
-    Channel& channel = event.channel;
-    if (event.parcel.head() == nullptr && channel.payload_type().storage == Storage::text) {
-        event.ensure_parcel();
+PostResult Core::post_bytes_from_elsewhere(Channel& channel, const void* payload, const Origin& origin) {
+    const SpinLock lock{inbox.locked};
+    std::byte* const contents = add_if_admitted(*this, channel, Kind::payload, channel.payload_type().size, origin);
+    if (contents == nullptr) {
+        return PostResult::full;
     }
+    channel.place(contents, payload);
+    return PostResult::queued;
+}
+
+PostResult Core::post_from_elsewhere(Event&& event, const Arrival& arrival) {
     const Merger merger = arrival.merger != nullptr ? *arrival.merger : Merger{};
-    {
+    const auto add = [&]<class Contents>(Kind kind, Contents contents) {
         const SpinLock lock{inbox.locked};
-        if (const Admission admission = admit(*this, channel, arrival.keyed()); admission != Admission::refused) {
-            const auto add = [&](Kind kind, std::size_t size) {
-                Envelope& envelope = add_envelope(inbox.envelopes, kind, &channel, size, arrival.posting.origin);
-                envelope.accepted = admission == Admission::accepted;
-                return envelope.contents();
-            };
-            if (arrival.keyed()) {
-                store(add(Kind::keyed, sizeof(KeyedContents)),
-                      KeyedContents{event.parcel.release(), arrival.posting.key, merger});
-            } else if (event.parcel.head() != nullptr) {
-                store(add(Kind::parcel, sizeof(ParcelHead*)), event.parcel.release());
-            } else {
-                channel.place(add(Kind::payload, channel.payload_type().size), event.payload);
-            }
-            return PostResult::queued;
+        std::byte* const place = add_if_admitted(*this, event.channel, kind, sizeof contents, arrival.posting.origin);
+        if (place != nullptr) {
+            store(place, contents);
+            event.parcel.release();
         }
+        return place != nullptr;
+    };
+    ParcelHead* const parcel = event.parcel.head();
+    if (arrival.keyed() ? add(Kind::keyed, KeyedContents{parcel, arrival.posting.key, merger})
+                        : add(Kind::parcel, parcel)) {
+        return PostResult::queued;
     }
     destroy_merger(merger);
     return PostResult::full;

@@ -11,18 +11,27 @@ namespace evscope::detail {
 class KeyTable {
 public:
     [[nodiscard]] Parcel* find(std::uint64_t key) const noexcept {
-        return entries_.empty() ? nullptr : entries_[place_of(key)].parcel;
+        return count_ == 0 ? nullptr : entries_[place_of(key)].parcel;
     }
 
-    /// Adds the parcel under its key, or replaces the one that is there.
-    void set(Parcel* parcel) {
-        if (count_ * sparseness >= entries_.size()) {
+    /// False if the key is taken.
+    bool add(std::uint64_t key, Parcel* parcel) {
+        if (count_ * sparseness >= mask_) [[unlikely]] {
             resize(std::max(2 * entries_.size(), first_size));
         }
-        Entry& entry = entries_[place_of(parcel->key)];
-        count_ += entry.parcel == nullptr ? 1 : 0;
-        entry = {parcel->key, parcel};
+        Entry& entry = entries_[place_of(key)];
+        if (entry.parcel != nullptr) {
+            return false;
+        }
+        ++count_;
+        entry = {key, parcel};
+        parcel->key = key;
+        parcel->keyed = true;
+        return true;
     }
+
+    /// Puts the parcel in the place of the one that has its key.
+    void replace(Parcel* parcel) noexcept { entries_[place_of(parcel->key)].parcel = parcel; }
 
     void erase(std::uint64_t key) noexcept {
         std::size_t hole = place_of(key);
@@ -60,9 +69,9 @@ private:
         return at;
     }
 
-    void resize(std::size_t size) {
+    EVSCOPE_NOINLINE void resize(std::size_t size) {
         const std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(size));
-        mask_ = size - 1;
+        mask_ = size != 0 ? size - 1 : 0;
         shift_ = static_cast<unsigned>(std::countl_zero(std::uint64_t{mask_}));
         for (const Entry& entry : old) {
             if (entry.parcel != nullptr) {

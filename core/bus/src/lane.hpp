@@ -13,12 +13,6 @@ inline constexpr std::uint32_t mark_slot = 1;   ///< Holds the frame in which th
 inline constexpr std::uint32_t parcel_slot = 2; ///< Holds one reference to a parcel.
 inline constexpr std::uint32_t first_category_slot = 3;
 
-template <class T> T load(const void* from) noexcept {
-    T value;
-    std::memcpy(&value, from, sizeof value);
-    return value;
-}
-
 template <class T> void store(void* to, T value) noexcept {
     std::memcpy(to, &value, sizeof value);
 }
@@ -43,7 +37,7 @@ struct Record {
         return slot() == parcel_slot ? load<Parcel*>(contents()) : nullptr;
     }
     [[nodiscard]] Ticket& ticket() const noexcept { return *reinterpret_cast<Ticket*>(at + size() - sizeof(Ticket)); }
-    void set_slot(std::uint32_t slot) const noexcept { store(at, RecordHeader{slot, size()}); }
+    void set_slot(std::uint32_t slot) const noexcept { store(at, slot); }
 
     void hold(ParcelRef parcel, Priority lane) const noexcept {
         set_slot(parcel_slot);
@@ -59,6 +53,8 @@ public:
     [[nodiscard]] std::uint64_t get() const noexcept { return value_.load(std::memory_order_acquire); }
     void set(std::uint64_t value) noexcept { value_.store(value, std::memory_order_release); }
     void add(std::int64_t change) noexcept { set(get() + static_cast<std::uint64_t>(change)); }
+
+    [[nodiscard]] std::atomic<std::uint64_t>* address() noexcept { return &value_; }
 
 private:
     std::atomic<std::uint64_t> value_{0};

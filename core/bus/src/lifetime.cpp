@@ -251,7 +251,7 @@ void Core::unload(Module& module) {
     // Timers and mailboxes don't know their module, so any of their call sites may be in this one.
     for (const TimerHeap* const heap : {&frame_timers, &clock_timers}) {
         for (const TimerHeap::Entry& entry : heap->entries) {
-            entry.timer->site = {};
+            entry.timer->origin.site = {};
         }
     }
     for (Subscriber& subscriber : subscribers) {

@@ -80,7 +80,8 @@ bool MailboxState::put_when_full(const ParcelRef& parcel) {
     constexpr std::size_t first_size = 8;
     if (tail - head < capacity) {
         resize(std::max(2 * ring.size(), first_size));
-        return put(parcel);
+        put(parcel);
+        return true;
     }
     const bool evicts = overflow == Overflow::drop_oldest && capacity != 0;
     const ParcelRef oldest{evicts ? slots[head++ & mask] : nullptr};

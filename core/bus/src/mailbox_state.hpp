@@ -19,14 +19,14 @@ struct MailboxState : MailRing {
     ~MailboxState();
 
     /// Whether the message was taken.
-    bool put(const ParcelRef& parcel) {
+    EVSCOPE_ALWAYS_INLINE bool put(const ParcelRef& parcel) {
         if (tail - head >= room) [[unlikely]] {
             return put_when_full(parcel);
         }
         slots[tail++ & mask] = parcel.share().release();
         return true;
     }
-    bool put_when_full(const ParcelRef& parcel);
+    EVSCOPE_NOINLINE bool put_when_full(const ParcelRef& parcel);
     void resize(std::size_t size);
 
     [[nodiscard]] Membership* membership(const Core& core) noexcept;

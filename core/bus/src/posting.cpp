@@ -58,13 +58,25 @@ PostResult coalesce(Core& core, Parcel* pending, Event& event, const Arrival& ar
     return PostResult::coalesced;
 }
 
-PostResult post_event(Event event, const Arrival& arrival) {
+EVSCOPE_NOINLINE PostResult post_event(Event&& event, const Arrival& arrival) {
     Core& core = event.channel.core;
     if (!core.on_thread()) {
         return core.post_from_elsewhere(std::move(event), arrival);
     }
     core.collect_inbox();
     return core.accept(std::move(event), arrival);
+}
+
+/// Whether a parcel can join the queue with nothing else to see to, on the conditions of the inline path.
+EVSCOPE_ALWAYS_INLINE bool has_open_way(const Channel& channel) noexcept {
+    return is_this_thread(channel.core.post_gate) && channel.lane->has_room(min_record_size);
+}
+
+EVSCOPE_ALWAYS_INLINE PostResult push_parcel(ParcelRef parcel) noexcept {
+    const Channel& channel = channel_of(*parcel->channel);
+    const Record record{channel.lane->push(parcel_slot, min_record_size) - sizeof(RecordHeader)};
+    record.hold(std::move(parcel), channel.priority);
+    return PostResult::queued;
 }
 
 } // namespace
@@ -79,7 +91,7 @@ void Core::share_out_room() noexcept {
     }
 }
 
-PostResult Core::accept(Event event, const Arrival& arrival) {
+PostResult Core::accept(Event&& event, const Arrival& arrival) {
     if (closed.load(std::memory_order_relaxed)) {
         return PostResult::full;
     }
@@ -116,9 +128,7 @@ PostResult Core::accept(Event event, const Arrival& arrival) {
     }
     if (Parcel* const parcel = record.parcel()) {
         if (arrival.keyed()) {
-            parcel->key = arrival.posting.key;
-            channel.keys.set(parcel);
-            parcel->keyed = true;
+            channel.keys.add(arrival.posting.key, parcel);
         }
         if (limited) {
             channel.list(parcel);
@@ -172,19 +182,41 @@ void Core::rebuild_lanes(bool new_tickets) {
     share_out_room();
 }
 
-PostResult post_inline(ChannelHead& channel, const void* payload, const Origin& origin) {
-    return post_event({channel_of(channel), payload}, {{origin}});
+PostResult post_inline(ChannelHead& head, const void* payload, const Origin& origin) {
+    Channel& channel = channel_of(head);
+    Core& core = channel.core;
+    const std::size_t payload_size = channel.inline_size(payload);
+    if (!core.on_thread()) {
+        return channel.payload_type().storage == Storage::bytes
+                   ? core.post_bytes_from_elsewhere(channel, payload, origin)
+                   : post_parcel(copy_to_parcel(channel, payload), origin);
+    }
+    // The inline path's twin for an observed bus: there is room, so nothing can refuse the event.
+    const std::size_t size = sizeof(RecordHeader) + padded(payload_size) + sizeof(Ticket);
+    if (core.observed() && payload_size <= max_inline_payload && channel.lane->has_room(size) &&
+        !core.inbox.pending.load(std::memory_order_relaxed) && !core.closed.load(std::memory_order_relaxed)) {
+        std::byte* const contents = channel.lane->push(channel.slot, size);
+        channel.place(contents, payload);
+        core.hooks->posted(*::new (contents + padded(payload_size)) Ticket,
+                           {channel.id, channel.priority, false, {payload, channel.payload_type().encode}}, {origin});
+        return PostResult::queued;
+    }
+    return post_event({channel, payload}, {{origin}});
 }
 
 PostResult post_parcel(ParcelRef parcel, const Origin& origin) {
-    return post_event(Event{std::move(parcel)}, {{origin}});
+    return has_open_way(channel_of(*parcel->channel)) ? push_parcel(std::move(parcel))
+                                                      : post_event(Event{std::move(parcel)}, {{origin}});
 }
 
-PostResult post_keyed(ParcelRef parcel, std::uint64_t key, Merger merger, const Origin& origin) {
-    const bool merged = merger.merge != nullptr;
+PostResult post_keyed(ParcelRef parcel, std::uint64_t key, const Merger* merger, const Origin& origin) {
+    if (Channel& channel = channel_of(*parcel->channel);
+        has_open_way(channel) && channel.keys.add(key, parcel.operator->())) {
+        return push_parcel(std::move(parcel));
+    }
     return post_event(
         Event{std::move(parcel)},
-        {{origin, merged ? Method::post_merged : Method::post_latest, {}, key}, false, merged ? &merger : nullptr});
+        {{origin, merger != nullptr ? Method::post_merged : Method::post_latest, {}, key}, false, merger});
 }
 
 void* pending_payload(ChannelHead& channel, std::uint64_t key) noexcept {

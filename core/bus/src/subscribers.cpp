@@ -14,7 +14,7 @@ bool is_wildcard(std::string_view pattern) noexcept {
 /// Whether one of the channel's handlers may be on the stack.
 bool in_use(const Core& core, const Channel& channel) noexcept {
     return channel.deliveries != 0 || core.sending == &channel ||
-           (core.current != nullptr && Record{core.current}.slot() == channel.slot);
+           (core.run.current != nullptr && Record{core.run.current}.slot() == channel.slot);
 }
 
 bool in_use(const Core& core, const Subscriber& subscriber) noexcept {
@@ -107,6 +107,7 @@ Subscriber& Core::new_subscriber(Subscriber::Kind kind, const HandlerSpec* handl
         }};
         handler->construct(subscriber.target.context, handler->source);
         subscriber.destroy = handler->destroy;
+        subscriber.streak = handler->streak;
         subscriber.module = handler->module;
         note_module(*handler->module);
     }

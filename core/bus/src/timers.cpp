@@ -102,9 +102,9 @@ TimerState* post_later(ParcelRef parcel, Delay delay, const Origin& origin) {
     auto* const timer = new TimerState{.core = CoreRef{&core},
                                        .parcel = std::move(parcel),
                                        .delay = delay,
-                                       .owner = origin.owner.id,
                                        .owner_name = std::string{origin.owner.name},
-                                       .site = origin.site};
+                                       .origin = origin};
+    timer->origin.owner.name = timer->owner_name;
     if (core.on_thread()) {
         core.collect_inbox();
         timer->cause = core.observed() ? core.hooks->current_event() : EventId::none;

@@ -13,9 +13,8 @@ struct TimerState {
     /// The rest belongs to the bus's thread once the timer has reached it.
     ParcelRef parcel;
     Delay delay;
-    OwnerId owner = OwnerId::none;
     std::string owner_name;
-    std::source_location site;
+    Origin origin;
     ThreadToken thread{};
     EventId cause{};
     FrameId set_in{};
@@ -35,7 +34,7 @@ struct TimerState {
         }
     }
     [[nodiscard]] Posting posting(FrameId now) const noexcept {
-        return {{{owner, owner_name}, site}, Method::post_after, thread, raw(now) - raw(set_in), cause};
+        return {origin, Method::post_after, thread, raw(now) - raw(set_in), cause};
     }
 };
 

@@ -13,13 +13,34 @@ template <int Number> void connect(entt::dispatcher& dispatcher, entt::id_type q
     dispatcher.sink<Payload>(queue).connect<&handler<Number>>();
 }
 
-/// Every contender, with the same handlers on the same categories. EnTT gets a named queue for each category, not a
-/// type, so that choosing a category at random costs it no mispredicted branch, as it costs the others none.
+template <int Category> struct Typed : Payload {};
+
+template <int Number> void typed_handler(const Typed<Number % distinct_handlers>& typed) {
+    handler<Number>(typed);
+}
+
+template <int Number> void connect_typed(entt::dispatcher& dispatcher) {
+    dispatcher.sink<Typed<Number % distinct_handlers>>().template connect<&typed_handler<Number>>();
+}
+
+/// EnTT as it is mostly used, with a type for each category. Choosing the type at run time costs it a branch.
+EVSCOPE_ALWAYS_INLINE void enqueue_typed(entt::dispatcher& dispatcher, std::uint32_t category) {
+    static constexpr auto enqueuers = []<int... Types>(std::integer_sequence<int, Types...>) {
+        return std::array{+[](entt::dispatcher& into) { into.enqueue(Typed<Types>{event}); }...};
+    }(std::make_integer_sequence<int, distinct_handlers>{});
+    enqueuers[category](dispatcher);
+}
+
+/// Every contender, with the same handlers on the same categories. `dispatcher` has a named queue for each category,
+/// which spares EnTT that branch and lets it have any number of them.
 struct Arena {
     Arena(std::size_t category_count, int handlers_each, std::size_t cap)
         : bus{{.max_per_frame = cap, .capacity = 2'000'000}}, by_hand{category_count}, table(category_count) {
         static constexpr auto connectors = []<int... Numbers>(std::integer_sequence<int, Numbers...>) {
             return std::array{&connect<Numbers>...};
+        }(std::make_integer_sequence<int, handler_count>{});
+        [&]<int... Numbers>(std::integer_sequence<int, Numbers...>) {
+            ((Numbers < distinct_handlers * handlers_each ? connect_typed<Numbers>(typed) : void()), ...);
         }(std::make_integer_sequence<int, handler_count>{});
         for (std::uint32_t index = 0; index < category_count; ++index) {
             categories.push_back(bus.category<Payload>("category." + std::to_string(index)));
@@ -37,6 +58,7 @@ struct Arena {
     std::vector<Category<Payload>> categories;
     ByHand by_hand;
     entt::dispatcher dispatcher;
+    entt::dispatcher typed;
     std::vector<std::vector<HandlerFunction*>> table;
     std::vector<std::pair<std::uint32_t, Payload>> array{frame_events};
 
@@ -110,19 +132,27 @@ void mixed(const Mix& mix) {
             drain();
         });
     };
+    std::vector<Contender> peers{
+        {"EnTT, named queues",
+         frame([&](std::uint32_t category, std::size_t) { arena.dispatcher.enqueue_hint(category, event); },
+               [&] { arena.dispatcher.update(); })},
+        {"by hand",
+         frame([&](std::uint32_t category, std::size_t) { arena.by_hand.post(category, event); },
+               [&] { arena.by_hand.drain(mix.events); }),
+         mix.against_hand},
+        {"floor", frame([&](std::uint32_t category, std::size_t index) { arena.array[index] = {category, event}; },
+                        [&] { arena.call_array(mix.events); })}};
+    if (mix.categories == distinct_handlers) {
+        peers.insert(peers.begin(),
+                     {"EnTT, a type each",
+                      frame([&](std::uint32_t category, std::size_t) { enqueue_typed(arena.typed, category); },
+                            [&] { arena.typed.update(); }),
+                      mix.against_entt});
+    }
     compare(mix.name, static_cast<double>(frames * mix.events), frames * mix.events * mix.handlers_each,
             frame([&](std::uint32_t category, std::size_t) { arena.categories[category].post(event); },
                   [&] { arena.bus.drain(); }),
-            {{"EnTT",
-              frame([&](std::uint32_t category, std::size_t) { arena.dispatcher.enqueue_hint(category, event); },
-                    [&] { arena.dispatcher.update(); }),
-              mix.against_entt},
-             {"by hand",
-              frame([&](std::uint32_t category, std::size_t) { arena.by_hand.post(category, event); },
-                    [&] { arena.by_hand.drain(mix.events); }),
-              mix.against_hand},
-             {"floor", frame([&](std::uint32_t category, std::size_t index) { arena.array[index] = {category, event}; },
-                             [&] { arena.call_array(mix.events); })}});
+            peers);
 }
 
 void backlog() {

@@ -50,7 +50,7 @@ protected:
         : core_{std::move(core)}, channel_{channel} {}
 
     [[nodiscard]] EVSCOPE_ALWAYS_INLINE bool may_post_inline() const noexcept {
-        return *this && detail::is_this_thread(core_.head()->post_gate);
+        return EVSCOPE_LIKELY(core_.head() != nullptr) && detail::is_this_thread(core_.head()->post_gate);
     }
 
     detail::CoreRef core_;
@@ -147,7 +147,8 @@ public:
                 return PostResult::coalesced;
             }
         }
-        return *this ? detail::post_keyed(parcel(std::move(event)), key.value, {}, {owner, site}) : PostResult::full;
+        return *this ? detail::post_keyed(parcel(std::move(event)), key.value, nullptr, {owner, site})
+                     : PostResult::full;
     }
 
     /// As `post_latest`, but `merge(T& pending, const T& next)` combines the two. It runs on the bus's thread, and
@@ -174,7 +175,7 @@ public:
             merger.context = new Merge(std::move(merge));
             merger.destroy = [](void* function) { delete static_cast<Merge*>(function); };
         }
-        return detail::post_keyed(std::move(next), key.value, merger, {owner, site});
+        return detail::post_keyed(std::move(next), key.value, &merger, {owner, site});
     }
 
     /// Lets `delay` drains begin, and joins the queue at the start of the next.

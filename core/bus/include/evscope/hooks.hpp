@@ -48,7 +48,7 @@ struct EventView {
 
 /// How an event was sent.
 struct Posting {
-    detail::Origin origin;
+    const detail::Origin& origin;
     Method method = Method::post;
     detail::ThreadToken thread{}; ///< `none` for the bus's own.
     std::uint64_t key = 0;

@@ -17,6 +17,7 @@ struct Subscriber;
 /// A handler on its way into the bus, which builds its own copy from `source`.
 struct HandlerSpec {
     void (*call)(void* handler, const void* payload);
+    Streak* streak;
     void (*construct)(void* storage, void* source);
     void (*destroy)(void* handler) noexcept;
     std::size_t size;
@@ -25,14 +26,36 @@ struct HandlerSpec {
     Module* module;
 };
 
+template <class Payload, class Handler>
+EVSCOPE_ALWAYS_INLINE void call_handler(void* self, [[maybe_unused]] const void* payload) {
+    if constexpr (std::is_invocable_v<Handler&, const Payload&> && !std::is_same_v<Payload, NoPayload>) {
+        (*static_cast<Handler*>(self))(*static_cast<const Payload*>(payload));
+    } else if constexpr (std::is_invocable_v<Handler&>) {
+        (*static_cast<Handler*>(self))();
+    }
+}
+
+/// Saves an indirect call for each event, and the wait for each record's size before the next can be read.
+template <class Payload, class Handler> void call_streak(void* self, Run& run, std::byte* record) {
+    const auto header = load<std::uint64_t>(record);
+    const std::size_t size = load<RecordHeader>(record).size;
+    std::atomic<std::uint64_t>& popped = *run.popped;
+    std::uint64_t count = popped.load(std::memory_order_relaxed);
+    do {
+        run.current = record;
+        popped.store(++count, std::memory_order_release);
+        call_handler<Payload, Handler>(self, record + sizeof header);
+        record += size;
+    } while (EVSCOPE_LIKELY(count < run.limit) && EVSCOPE_LIKELY(load<std::uint64_t>(record) == header));
+}
+
 template <class Payload, class Handler> HandlerSpec handler_spec(Handler& handler) noexcept {
-    return {[](void* self, [[maybe_unused]] const void* payload) {
-                if constexpr (std::is_invocable_v<Handler&, const Payload&> && !std::is_same_v<Payload, NoPayload>) {
-                    (*static_cast<Handler*>(self))(*static_cast<const Payload*>(payload));
-                } else if constexpr (std::is_invocable_v<Handler&>) {
-                    (*static_cast<Handler*>(self))();
-                }
-            },
+    Streak* streak = nullptr;
+    if constexpr (storage_of<Payload>() != Storage::parcel) {
+        streak = &call_streak<Payload, Handler>;
+    }
+    return {[](void* self, const void* payload) { call_handler<Payload, Handler>(self, payload); },
+            streak,
             [](void* storage, void* source) { ::new (storage) Handler(std::move(*static_cast<Handler*>(source))); },
             [](void* self) noexcept { static_cast<Handler*>(self)->~Handler(); },
             sizeof(Handler),

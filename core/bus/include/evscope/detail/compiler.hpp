@@ -13,12 +13,15 @@
 #define EVSCOPE_NOINLINE __declspec(noinline)
 #define EVSCOPE_COLD __declspec(noinline)
 #define EVSCOPE_SIGNATURE __FUNCSIG__
+#define EVSCOPE_LIKELY(condition) (condition)
 #define EVSCOPE_KEEP_DISTINCT(number) static_cast<void>(number)
 #else
 #define EVSCOPE_ALWAYS_INLINE __attribute__((always_inline)) inline
 #define EVSCOPE_NOINLINE __attribute__((noinline))
 #define EVSCOPE_COLD __attribute__((noinline, cold))
 #define EVSCOPE_SIGNATURE __PRETTY_FUNCTION__
+/// For a condition inside an expression, where [[likely]] can't stand.
+#define EVSCOPE_LIKELY(condition) (__builtin_expect(static_cast<long>(condition), 1) != 0)
 /// Stops the compiler from folding a template's identical instances into one, or a loop into a library call.
 #define EVSCOPE_KEEP_DISTINCT(number) asm volatile("" ::"r"(number))
 #endif

@@ -18,6 +18,12 @@ constexpr std::size_t padded(std::size_t size) noexcept {
     return (size + record_alignment - 1) & ~(record_alignment - 1);
 }
 
+template <class T> T load(const void* from) noexcept {
+    T value;
+    std::memcpy(&value, from, sizeof value);
+    return value;
+}
+
 /// Starts each record of the queue. `slot` says what to call with the bytes that follow.
 struct RecordHeader {
     std::uint32_t slot;
@@ -32,6 +38,16 @@ struct Target {
     void* context = nullptr;
 };
 
+/// Where a drain has got to in a run: a stretch of records in one chunk, which it delivers with no other bookkeeping.
+struct Run {
+    std::byte* current = nullptr;                 ///< The record that is being delivered.
+    std::uint64_t limit = 0;                      ///< The value of `popped` at which it ends; 0 to end it now.
+    std::atomic<std::uint64_t>* popped = nullptr; ///< Its lane's count of records taken.
+};
+
+/// Delivers `record`, and those right after it that have its header, to one handler that is compiled into the loop.
+using Streak = void(void* handler, Run& run, std::byte* record);
+
 /// The writing end of one priority's queue. Whatever fits before `limit` also fits the bus's capacity, so that one
 /// comparison checks both.
 struct LaneHead {
@@ -40,7 +56,7 @@ struct LaneHead {
     std::atomic<std::uint64_t> pushed{0};
 
     [[nodiscard]] EVSCOPE_ALWAYS_INLINE bool has_room(std::size_t size) const noexcept {
-        return static_cast<std::size_t>(limit - cursor) >= size;
+        return EVSCOPE_LIKELY(static_cast<std::size_t>(limit - cursor) >= size);
     }
 
     /// Appends a record, and returns the place for its contents.
@@ -81,7 +97,7 @@ struct CoreHead {
 };
 
 EVSCOPE_ALWAYS_INLINE bool is_this_thread(const std::atomic<ThreadToken>& thread) noexcept {
-    return thread.load(std::memory_order_relaxed) == this_thread();
+    return EVSCOPE_LIKELY(thread.load(std::memory_order_relaxed) == this_thread());
 }
 
 /// Keeps a bus's state in memory, though not working, after the bus is destroyed.
@@ -200,7 +216,7 @@ struct Delay {
 
 PostResult post_inline(ChannelHead& channel, const void* payload, const Origin& origin);
 PostResult post_parcel(ParcelRef parcel, const Origin& origin);
-PostResult post_keyed(ParcelRef parcel, std::uint64_t key, Merger merger, const Origin& origin);
+PostResult post_keyed(ParcelRef parcel, std::uint64_t key, const Merger* merger, const Origin& origin);
 TimerState* post_later(ParcelRef parcel, Delay delay, const Origin& origin);
 /// The payload that waits under `key`, or null. Only while the post gate is open.
 void* pending_payload(ChannelHead& channel, std::uint64_t key) noexcept;
