@@ -109,7 +109,7 @@ void Names::forget_owners() {
 
 bool Names::apply(const OwnerRecord& record, FrameId frame) {
     OwnerInfo* const owner = owner_for(record.id, frame);
-    return owner != nullptr && rename(owner->name, record.name);
+    return owner != nullptr && (record.name.empty() || rename(owner->name, record.name));
 }
 
 NodeId Names::node_for(std::string_view name) {

@@ -52,7 +52,8 @@ private:
 
     Lateness result_;
     std::map<std::pair<CategoryId, SiteId>, Blame> blame_;
-    EventId carrier_{};
+    EventId carrier_{}; ///< The event itself, or its survivor.
+    Outcome carrier_outcome_ = Outcome::queued;
     FrameId frame_{};
     std::uint64_t index_ = 0;
     std::uint64_t skip_ = 0; ///< Dispatches of the first frame that began before the post.

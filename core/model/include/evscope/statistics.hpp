@@ -24,15 +24,15 @@ public:
     /// Greater values count as this one.
     static constexpr std::uint64_t max_value = (std::uint64_t{1} << 36U) - 1;
 
-    void add(std::uint64_t value) {
+    void add(std::uint64_t value, std::uint64_t times = 1) {
         value = value < max_value ? value : max_value;
         const std::size_t place = bucket_of(value);
         if (place - first_ >= counts_.size()) {
             widen(place);
         }
-        ++counts_[place - first_];
-        ++count_;
-        sum_ += value;
+        counts_[place - first_] += times;
+        count_ += times;
+        sum_ += value * times;
         max_ = value > max_ ? value : max_;
     }
 
