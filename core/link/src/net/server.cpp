@@ -15,20 +15,20 @@ constexpr std::size_t max_connections = 4 * max_debuggers;
 constexpr std::chrono::milliseconds farewell_patience{500};
 constexpr std::chrono::milliseconds accept_retry{100};
 
+/// Everything that needs Asio, whose constructors can fail.
+struct Network {
+    asio::io_context io{1};
+    Tcp::acceptor acceptor{io};
+    Tcp protocol = Tcp::v4();
+    asio::steady_timer timer{io};
+    std::list<std::shared_ptr<net::Session>> sessions;
+    bool leaving = false;
+};
+
 } // namespace
 
 struct Server::State final : net::Host {
     explicit State(ServerOptions wanted) : options{std::move(wanted)}, failures{options.on_error} {}
-
-    /// Everything that needs Asio, whose constructors can fail.
-    struct Network {
-        asio::io_context io{1};
-        Tcp::acceptor acceptor{io};
-        Tcp protocol = Tcp::v4();
-        asio::steady_timer timer{io};
-        std::list<std::shared_ptr<net::Session>> sessions;
-        bool leaving = false;
-    };
 
     void listen() {
         const Tcp::endpoint wanted{asio::ip::make_address(options.address), options.port};
