@@ -1,0 +1,11 @@
+find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
+
+foreach(suite reading answers live)
+    add_test(NAME "cli: ${suite}" COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
+    set(environment EVSCOPE=$<TARGET_FILE:evscope_cli> GAME=$<TARGET_FILE:link_test_game>
+        "EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}")
+    if(TARGET evscope_sample)
+        list(APPEND environment SAMPLE=$<TARGET_FILE:evscope_sample>)
+    endif()
+    set_tests_properties("cli: ${suite}" PROPERTIES LABELS cli TIMEOUT 300 ENVIRONMENT "${environment}")
+endforeach()
