@@ -25,9 +25,43 @@ else()
 endif()
 
 evscope_library(inspector
-    src/panel.cpp)
+    src/actions.cpp
+    src/console.cpp
+    src/console_commands.cpp
+    src/debugger.cpp
+    src/event_list.cpp
+    src/inspector.cpp
+    src/panel.cpp
+    src/session.cpp
+    src/toolbar.cpp
+    src/tuning_marks.cpp
+    src/panels/cap_advisor.cpp
+    src/panels/categories.cpp
+    src/panels/details.cpp
+    src/panels/details_event.cpp
+    src/panels/details_names.cpp
+    src/panels/details_run.cpp
+    src/panels/event_log.cpp
+    src/panels/flow.cpp
+    src/panels/flow_graph.cpp
+    src/panels/frames.cpp
+    src/panels/mailboxes.cpp
+    src/panels/outliner.cpp
+    src/panels/output_log.cpp
+    src/panels/problems.cpp
+    src/panels/queue.cpp
+    src/panels/subscribers.cpp
+    src/panels/timeline.cpp
+    src/widgets/canvas.cpp
+    src/widgets/chart.cpp
+    src/widgets/controls.cpp
+    src/widgets/property_grid.cpp
+    src/widgets/table.cpp
+    src/widgets/text.cpp
+    src/widgets/theme.cpp
+    src/$<IF:$<BOOL:${EVSCOPE_INSTRUMENT}>,overlay,overlay_off>.cpp)
 target_include_directories(evscope_inspector PRIVATE src)
-target_link_libraries(evscope_inspector PUBLIC evscope::trace ${evscope_imgui})
+target_link_libraries(evscope_inspector PUBLIC evscope::analysis ${evscope_imgui})
 
 if(EVSCOPE_BUILD_GUI)
     include(imgui_backends)

@@ -70,6 +70,8 @@ public:
     /// Whether something changes delivery or stops the view. If so `draw_banner` takes one frame-height line.
     [[nodiscard]] bool has_banner() const;
     void draw_banner();
+    /// A lamp and a word: Healthy, Backlog, Falling behind, Dropping or Held.
+    void draw_health();
     /// One line: the queue's health, frame, depth, oldest wait, drain time.
     void draw_status();
     /// What `draw_status` takes, in pixels, for aligning it to the right.
@@ -115,6 +117,8 @@ public:
 
     /// For payloads and logs; null uses the current font. Set it again after rebuilding the font atlas.
     void set_monospace_font(ImFont* font) noexcept;
+    /// How long a search or analysis may run in each frame; 4 ms by default.
+    void set_work_budget(Duration budget) noexcept;
     /// Adds "Open" wherever a file and line are shown. `file` is the game's text: never pass it to a shell.
     void set_source_opener(std::function<void(std::string_view file, std::uint32_t line)> open);
     /// Replaces any command of the same name. `run` must not destroy this inspector.
