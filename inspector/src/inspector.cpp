@@ -282,7 +282,7 @@ std::optional<Panel> Inspector::take_panel_request() noexcept {
 
 std::size_t Inspector::problem_count() {
     ProblemWatch& problems = parts_->current()->problems;
-    problems.keep_fresh(std::min<Duration>(parts_->host.work_budget, ProblemWatch::background_budget));
+    problems.keep_fresh(false);
     return problems.task.result() ? problems.task.result()->problems.size() : 0;
 }
 

@@ -5,38 +5,39 @@
 
 #include <evscope/problems.hpp>
 
+#include <utility>
+
 namespace evscope::ui {
 
 class ProblemWatch {
 public:
-    /// For a search that no one is waiting for.
-    static constexpr Duration background_budget = std::chrono::microseconds{100};
-
     explicit ProblemWatch(Session& session) : session_{session} {}
 
-    /// Searches for at most `budget` in each frame, and again every so often while the game runs.
-    void keep_fresh(Duration budget) {
+    /// Searches a little in each frame, and again every so often while the game runs. Only a search that the user is
+    /// waiting for, `on_show`, gets the whole work budget.
+    void keep_fresh(bool on_show) {
         constexpr std::uint64_t frames_between_searches = 60;
-        if (stepped_at_ == session_.ticks && budget <= background_budget) {
+        constexpr Duration background_budget = std::chrono::microseconds{100};
+        const bool awaited = on_show && outdated_;
+        if (std::exchange(stepped_at_, session_.ticks) == session_.ticks && !awaited) {
             return;
         }
-        stepped_at_ = session_.ticks;
         if (task.wanted(session_, frames_between_searches)) {
             task.start(options_);
         }
-        task.step(session_, budget);
+        const Duration budget = session_.host.work_budget;
+        outdated_ &= !task.step(session_, awaited ? budget : std::min(budget, background_budget));
     }
 
     /// `entry` is a rule's name or a problem's key.
     void silence(std::string entry) {
-        if (std::ranges::find(options_.silenced, entry) == options_.silenced.end()) {
-            options_.silenced.push_back(std::move(entry));
-            task.start(options_);
-        }
+        std::erase(options_.silenced, entry);
+        options_.silenced.push_back(std::move(entry));
+        restart();
     }
     bool unsilence(const std::string& entry) {
         const bool known = std::erase(options_.silenced, entry) > 0;
-        task.start(options_);
+        restart();
         return known;
     }
     [[nodiscard]] const std::vector<std::string>& silenced() const { return options_.silenced; }
@@ -44,9 +45,15 @@ public:
     Task<ProblemSearch> task;
 
 private:
+    void restart() {
+        task.start(options_);
+        outdated_ = true;
+    }
+
     Session& session_;
     ProblemOptions options_;
     std::optional<std::uint64_t> stepped_at_;
+    bool outdated_ = true;
 };
 
 } // namespace evscope::ui

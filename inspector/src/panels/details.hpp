@@ -5,6 +5,7 @@
 #include "toolbar.hpp"
 #include "widgets/property_grid.hpp"
 
+#include <evscope/format.hpp>
 #include <evscope/payload.hpp>
 #include <evscope/why_not.hpp>
 

@@ -7,6 +7,8 @@
 
 #include <evscope/search.hpp>
 
+#include <utility>
+
 namespace evscope::ui {
 namespace {
 

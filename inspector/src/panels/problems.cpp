@@ -25,9 +25,8 @@ public:
     Problems(Session& session, ProblemWatch& watch) : session_{session}, watch_{watch} {}
 
     void draw() override {
-        // Only the first search is waited for; later ones must not slow the frame.
         const std::optional<ProblemReport>& report = watch_.task.result();
-        watch_.keep_fresh(report ? ProblemWatch::background_budget : session_.host.work_budget);
+        watch_.keep_fresh(true);
         draw_toolbar(report);
         if (!report) {
             empty_state(watch_.task.cancelled() ? "The search was cancelled." : "Looking for problems.",

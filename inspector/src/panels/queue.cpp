@@ -6,6 +6,8 @@
 #include "widgets/chart.hpp"
 #include "widgets/text.hpp"
 
+#include <utility>
+
 namespace evscope::ui {
 namespace {
 
