@@ -6,7 +6,7 @@
 namespace evscope::analysis {
 namespace {
 
-constexpr int max_attempts = 8;
+constexpr std::uint64_t max_attempts = 4;
 /// Arrivals are numbered in 32 bits, and a replay may visit each several times.
 constexpr std::uint64_t max_rows = std::uint64_t{1} << 28U;
 
@@ -36,41 +36,45 @@ float RecordingReader::progress() const noexcept {
 
 bool RecordingReader::advance(const Model& model, std::uint64_t slice) {
     const FrameId needed{raw(out_.range.begin) + out_.frames.size()};
-    if (stage_ > Stage::choose && model.detailed_frames().begin > needed) {
-        return !start_again(model);
+    if (stage_ > Stage::choose && model.detailed_frames().begin > needed && !start_again(model)) {
+        out_.range.end = needed;
+        conclude();
+        return true;
     }
-    switch (stage_) {
-    case Stage::start:
-        wanted_ = wanted_.within(model.frames()).within(model.detailed_frames());
-        run_ = {wanted_.begin, wanted_.begin};
+    // The stages before the last are mostly short, and the history may move on between two calls.
+    if (stage_ == Stage::start) {
+        searched_ = wanted_.within(model.frames()).within(model.detailed_frames());
+        searched_.begin = FrameId{raw(searched_.begin) + searched_.size() * attempts_ / max_attempts};
+        run_ = {searched_.begin, searched_.begin};
         stage_ = Stage::choose;
-        return false;
-    case Stage::choose:
-        return choose(model, slice) && out_.range.empty();
-    case Stage::older:
-        read_older(model, slice);
-        return false;
-    case Stage::earlier:
-        read_earlier(model, slice);
-        return false;
-    default:
-        return read_frames(model, slice);
     }
+    if (stage_ == Stage::choose && choose(model, slice) && out_.range.empty()) {
+        return true;
+    }
+    if (stage_ == Stage::older) {
+        read_older(model, slice);
+    }
+    if (stage_ == Stage::earlier) {
+        read_earlier(model, slice);
+    }
+    return stage_ == Stage::frames && read_frames(model, slice);
 }
 
+/// Each attempt leaves the history more room to move. Returns false if what has been read will have to do.
 bool RecordingReader::start_again(const Model& model) {
-    FrameRange left = wanted_.within(model.detailed_frames());
-    left.begin = FrameId{raw(left.begin) + left.size() / 4};
-    const int attempts = attempts_ + 1;
-    *this = RecordingReader{left};
+    const std::uint64_t attempts = attempts_ + 1;
+    if (attempts == max_attempts || out_.frames.size() * 2 >= wanted_.within(model.detailed_frames()).size()) {
+        return false;
+    }
+    *this = RecordingReader{wanted_};
     attempts_ = attempts;
-    return attempts < max_attempts;
+    return true;
 }
 
 bool RecordingReader::choose(const Model& model, std::uint64_t slice) {
     for (; slice > 0; --slice) {
         const FrameInfo* const frame = model.frame_from(run_.end);
-        if (frame == nullptr || frame->id >= wanted_.end) {
+        if (frame == nullptr || frame->id >= searched_.end) {
             if (!out_.range.empty() && !model.has_detail(out_.range)) {
                 out_.range = out_.range.within(model.detailed_frames());
             }
@@ -95,6 +99,8 @@ void RecordingReader::read_settings(const Model& model) {
     out_.settings = model.settings();
     if (const FrameInfo* const before = model.frame(FrameId{raw(out_.range.begin) - 1}); before && before->drain) {
         out_.passed_over = before->drain->passed_over;
+        const std::uint64_t oldest = std::min(before->drain->oldest_wait.count, raw(out_.range.begin));
+        row_ = model.rows({.begin = FrameId{raw(out_.range.begin) - oldest}}).begin;
     }
     for (const CategoryInfo& category : model.categories()) {
         const Limit limit{category.limit, category.overflow};
@@ -125,7 +131,7 @@ void RecordingReader::read_older(const Model& model, std::uint64_t slice) {
         const EventId next = model.next_older(older_);
         if (next == EventId::none) {
             stage_ = Stage::earlier;
-            row_ = model.rows().begin;
+            row_ = std::max(row_, model.rows().begin);
             return;
         }
         older_ = next;

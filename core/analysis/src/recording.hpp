@@ -106,7 +106,8 @@ private:
     FrameRange wanted_;
     Recording out_;
     Stage stage_ = Stage::start;
-    int attempts_ = 0;
+    std::uint64_t attempts_ = 0;
+    FrameRange searched_;
     FrameRange run_{FrameId{}, FrameId{}}; ///< While choosing: the run of frames being measured.
     bool queue_known_ = true;
     EventId older_{};
