@@ -26,3 +26,10 @@ target_compile_definitions(evscope_view PUBLIC GLFW_INCLUDE_NONE EVSCOPE_APP_VER
 target_link_libraries(evscope_view
     PUBLIC evscope_simulation evscope::inspector evscope::imgui_glfw_opengl3 glm::glm
     PRIVATE evscope_font_data evscope_glad evscope_stb)
+
+find_package(CLI11 2 REQUIRED)
+add_executable(evscope_sample game.cpp main.cpp)
+evscope_own_code(evscope_sample)
+target_link_libraries(evscope_sample PRIVATE evscope_view evscope::link CLI11::CLI11)
+set_target_properties(evscope_sample PROPERTIES OUTPUT_NAME evscope-sample)
+install(TARGETS evscope_sample)

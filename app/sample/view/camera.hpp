@@ -32,9 +32,9 @@ public:
 private:
     [[nodiscard]] glm::vec3 backward() const;
 
-    glm::vec3 target_{0, -0.9F, 0.6F};
-    float yaw_ = 0.2F;
-    float pitch_ = 0.68F;
+    glm::vec3 target_{0.5F, -0.6F, 0.9F};
+    float yaw_ = 0.15F;
+    float pitch_ = 0.66F;
     float distance_ = 40;
     bool fitted_ = true;
     glm::vec2 picture_{1, 1};

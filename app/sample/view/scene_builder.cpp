@@ -119,7 +119,7 @@ public:
     }
 
     void add(const Pickup& pickup) {
-        begin(pickup, seconds_ * 1.6F, 1);
+        begin(pickup, seconds_ * 1.6F + static_cast<float>(pickup.id), 1);
         part(Shape::cylinder, {0, 0.04F, 0}, {0.55F, 0.04F, 0.55F}, dark_steel);
         floor_ring(pickup.at, 0.78F, 0.1F, shine(green_light, pickup.present ? 0.8F : 0.2F));
         if (pickup.present) {
@@ -209,10 +209,11 @@ public:
                  1);
             break;
         case Effect::Kind::spark: {
-            const vec3 fall{0, 0.7F - 1.5F * t, 0};
-            const vec4 ember = glm::mix(vec4{1, 0.8F, 0.35F, 1}, vec4{1, 0.25F, 0.05F, 1}, t);
-            ribbon(along(t - 0.05F, effect.size) + fall, along(t, effect.size) + fall, 0.085F,
-                   shine(ember, 2.2F - 2 * t));
+            const vec3 fall{0, 0.6F - 1.4F * t, 0};
+            const vec4 ember = glm::mix(vec4{1, 0.5F, 0.12F, 1}, vec4{1, 0.2F, 0.04F, 1}, t);
+            const float flown = std::sqrt(t); // Fast at first, then slowed by the air.
+            ribbon(along(flown - 0.04F, effect.size) + fall, along(flown, effect.size) + fall, 0.1F,
+                   shine(ember, 1.7F - 1.5F * t));
             break;
         }
         case Effect::Kind::blast:

@@ -52,6 +52,17 @@ private:
     std::vector<glm::vec4> taken_;
 };
 
+void draw_axes(const OrbitCamera& camera, glm::vec2 centre) {
+    constexpr std::pair<const char*, ImU32> axes[] = {{"X", colour::bad}, {"Y", colour::good}, {"Z", rgb(0x3D8BFF)}};
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [name, ink] = axes[axis];
+        const glm::vec2 way{camera.right()[axis], -camera.up()[axis]};
+        canvas.AddLine(im(centre), im(centre + way * px(17)), ink, 1.5F * px(1));
+        canvas.AddText(im(centre + way * px(25) - from_im(ImGui::CalcTextSize(name)) / 2.F), ink, name);
+    }
+}
+
 } // namespace
 
 std::optional<OwnerId> SceneView::draw(const World& world, OwnerId selected) {
@@ -78,6 +89,9 @@ std::optional<OwnerId> SceneView::draw(const World& world, OwnerId selected) {
         draw_health_bars(world);
     }
     draw_labels(world, selected, hovered);
+    if (show.axes) {
+        draw_axes(camera_, origin_ + glm::vec2{px(24), size.y - px(28)});
+    }
     return clicked;
 }
 
@@ -161,7 +175,7 @@ void SceneView::draw_labels(const World& world, OwnerId selected, const Actor* h
         }
     };
     constexpr float over_actor = 2;
-    constexpr float over_door = 2.7F;
+    constexpr float over_door = 3.1F;
     for (const Door& door : world.doors) {
         if (door.waiting_frames >= late_frames) {
             label(door, over_door, door.name + ": " + std::to_string(door.waiting_frames) + " frames late",
@@ -176,7 +190,7 @@ void SceneView::draw_labels(const World& world, OwnerId selected, const Actor* h
     // Seen from afar, names would hide the arena.
     if (show.labels && camera_.magnification({}) >= px(13)) {
         label(world.red_switch, 1.2F, world.red_switch.name, colour::text);
-        label(world.reactor, over_door, world.reactor.name, colour::text);
+
         for (const Door& door : world.doors) {
             label(door, over_door, door.name, colour::text);
         }

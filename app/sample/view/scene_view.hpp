@@ -16,6 +16,7 @@ public:
         bool rings = true;
         bool labels = true;
         bool health = true;
+        bool axes = false;
         bool antialias = true;
     };
     Show show{.antialias = !Renderer::is_software()};

@@ -6,7 +6,7 @@ namespace evscope::sample::shaders {
 inline constexpr const char* preamble = R"(#version 330 core
 uniform mat4 view_projection;
 uniform vec3 eye;
-const vec3 sun = normalize(vec3(-0.55, 0.85, 0.42));
+const vec3 sun = normalize(vec3(-0.75, 0.85, 0.22));
 const vec3 sky = vec3(0.055, 0.062, 0.078);
 )";
 
@@ -58,7 +58,7 @@ void main() {
 
     vec3 n = normalize(mat3(transform) * (normal / (half_size * half_size)));
     vec3 to_eye = normalize(eye - world);
-    vec3 ambient = mix(vec3(0.2, 0.21, 0.27), vec3(0.46, 0.5, 0.6), n.y * 0.5 + 0.5);
+    vec3 ambient = mix(vec3(0.27, 0.28, 0.34), vec3(0.48, 0.52, 0.6), n.y * 0.5 + 0.5);
     vec3 direct = vec3(0.72, 0.67, 0.58) * max(dot(n, sun), 0.0);
     float shine = pow(max(dot(n, normalize(sun + to_eye)), 0.0), 28.0) * 0.2;
     float facing = max(dot(n, to_eye), 0.0);
