@@ -9,6 +9,8 @@ function(evscope_own_code target)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
             $<$<BOOL:${EVSCOPE_WARNINGS_AS_ERRORS}>:-Werror>)
+        # clang flags a deprecated call inside libstdc++ 12's own std::stable_sort.
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
     endif()
 endfunction()
 

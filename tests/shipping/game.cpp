@@ -27,7 +27,7 @@ int main() {
     const evscope::Server server{bus};
     const evscope::Recorder recorder{bus, "shipping.evs"};
     std::ofstream{"tuning.toml"} << "max_per_frame = 30\n";
-    const bool tuned = static_cast<bool>(evscope::apply_tuning_file(bus, "tuning.toml"));
+    const bool tuned = static_cast<bool>(evscope::apply_tuning(bus, "tuning.toml"));
 
     const auto damage = bus.category<Damage>("combat.damage");
     float total = 0;

@@ -24,10 +24,9 @@ public:
     /// For `Overlay`, `Server` and `Recorder`.
     [[nodiscard]] Source source() { return mirror_; }
 
-    using entt::dispatcher::sink;
-    template <class Event> [[nodiscard]] auto sink() {
+    template <class Event> [[nodiscard]] auto sink(entt::id_type queue = entt::type_hash<Event>::value()) {
         category_of<Event>();
-        return entt::dispatcher::sink<Event>();
+        return entt::dispatcher::sink<Event>(queue);
     }
 
     template <class Event> void enqueue(Event&& event, Site site = Site::current()) {
@@ -43,7 +42,11 @@ public:
         entt::dispatcher::enqueue<Event>(std::forward<Args>(args)...);
     }
 
-    using entt::dispatcher::trigger;
+    template <class Event> void trigger(entt::id_type queue, Event&& event = {}) {
+        const Restore<bool> restore{triggering_, std::exchange(triggering_, true)};
+        entt::dispatcher::trigger(queue, std::forward<Event>(event));
+    }
+
     template <class Event> void trigger(Event&& event = {}, Site site = Site::current()) {
         using Plain = std::decay_t<Event>;
         ForeignBus::Delivery delivery = mirror_.send(category_of<Plain>(), event, {}, site);
