@@ -24,15 +24,18 @@ double round_step(double wanted) {
     return power * 10;
 }
 
+/// Ticks are round numbers, so no digit is lost and none is padded: "2.5k", "250 us".
 std::string tick_label(double value, Unit unit) {
-    if (unit == Unit::nanoseconds && value > 0) {
-        const int thousands = std::clamp(static_cast<int>(std::log10(value) / 3), 0, 3);
-        constexpr const char* names[] = {" ns", " us", " ms", " s"};
-        std::string digits = decimal(value / std::pow(1000.0, thousands), 3);
-        digits.erase(digits.find_last_not_of('0') + 1);
-        return digits.erase(digits.find_last_not_of('.') + 1) + names[thousands];
+    if (unit == Unit::ids || value < 1) {
+        return decimal(value, 0);
     }
-    return unit == Unit::ids ? decimal(value, 0) : format_compact(value);
+    constexpr const char* time_suffixes[] = {" ns", " us", " ms", " s"};
+    constexpr const char* count_suffixes[] = {"", "k", "M", "G"};
+    const int thousands = std::min(static_cast<int>(std::log10(value) / 3), 3);
+    std::string digits = decimal(value / std::pow(1000.0, thousands), 3);
+    digits.erase(digits.find_last_not_of('0') + 1);
+    digits.erase(digits.find_last_not_of('.') + 1);
+    return digits + (unit == Unit::nanoseconds ? time_suffixes : count_suffixes)[thousands];
 }
 
 } // namespace

@@ -1,0 +1,7 @@
+if(NOT TARGET evscope::inspector OR NOT EVSCOPE_INSTRUMENT)
+    return()
+endif()
+add_executable(bench_inspector bench_inspector.cpp ${PROJECT_SOURCE_DIR}/tests/inspector/screen.cpp)
+evscope_own_code(bench_inspector)
+target_include_directories(bench_inspector PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(bench_inspector PRIVATE evscope::inspector)
