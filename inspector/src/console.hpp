@@ -20,6 +20,7 @@ public:
     void draw(float width, bool by_host);
     void focus() { wants_focus_ = true; }
     void execute(std::string_view line);
+    void forget_question() { question_.reset(); }
     void ask(FireQuery query) { question_.start(std::move(query)); }
 
     /// Whether the host has lately been drawing the line itself.

@@ -105,6 +105,18 @@ void Inspector::update() {
     parts_->update();
 }
 
+void Inspector::model_reloaded() {
+    Workspace& workspace = *parts_->workspace;
+    workspace.identity = parts_->model.identity();
+    workspace.problems.restart();
+    workspace.console.forget_question();
+    for (auto& view : workspace.panels) {
+        if (view && !view->survive_reload()) {
+            view.reset();
+        }
+    }
+}
+
 bool Inspector::busy() const noexcept {
     return parts_->workspace->session.busy;
 }

@@ -29,6 +29,11 @@ public:
         outdated_ &= !task.step(session_, awaited ? budget : std::min(budget, background_budget));
     }
 
+    void restart() {
+        task.start(options_);
+        outdated_ = true;
+    }
+
     /// `entry` is a rule's name or a problem's key.
     void silence(std::string entry) {
         std::erase(options_.silenced, entry);
@@ -45,11 +50,6 @@ public:
     Task<ProblemSearch> task;
 
 private:
-    void restart() {
-        task.start(options_);
-        outdated_ = true;
-    }
-
     Session& session_;
     ProblemOptions options_;
     std::optional<std::uint64_t> stepped_at_;

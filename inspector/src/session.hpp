@@ -88,6 +88,8 @@ class PanelView {
 public:
     virtual ~PanelView() = default;
     virtual void draw() = 0;
+    /// The model now has other events of the same run. Returns false if the panel must be made anew.
+    virtual bool survive_reload() { return false; }
 };
 
 } // namespace evscope::ui

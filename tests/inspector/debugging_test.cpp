@@ -300,3 +300,22 @@ TEST_CASE_FIXTURE(Rig, "a model that is replaced, even by a console command, sta
     CHECK(selected(std::monostate{}));
     CHECK_SHOWN("No categories yet.");
 }
+
+TEST_CASE_FIXTURE(Rig, "another reading of the same run keeps the selection and the filter") {
+    Probe second{bus};
+    play(3, [this] { post_hits(4); });
+    Model reread{{.detail = FrameRange::only(FrameId{1})}};
+    while (const BatchPtr batch = second.take()) {
+        reread.apply(*batch);
+    }
+    inspector.select(damage.id());
+    console("filter target=2");
+    show(Panel::event_log);
+    CHECK_SHOWN("3 of 12 events");
+
+    model = std::move(reread);
+    inspector.model_reloaded();
+    screen.frames(2);
+    CHECK_SHOWN("1 of 4 events");
+    CHECK(selected(damage.id()));
+}

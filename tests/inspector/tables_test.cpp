@@ -255,10 +255,14 @@ TEST_CASE("a narrow table pages through its columns and never cuts one") {
     rig.play();
     rig.show(Panel::categories);
     CHECK_FALSE(rig.screen.shows("Sent"));
-    rig.screen.move(rig.screen.place_of("damage"));
     for (int step = 0; step < 12; ++step) {
-        ImGui::GetIO().MouseWheelH = -1;
-        rig.screen.frames(2);
+        // The arrow is at the first column's right edge, which moves as the others come and go.
+        const ImVec2 header = rig.screen.place_of("Category");
+        for (float x = 280; x > header.x && !rig.screen.shows("More columns"); x -= 6) {
+            rig.screen.move({x, header.y});
+        }
+        rig.screen.click(ImGui::GetIO().MousePos);
+        rig.screen.move({0, 0});
     }
     CHECK(rig.screen.row_with("Category").ends_with("Sent"));
 }

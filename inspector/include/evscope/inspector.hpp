@@ -54,6 +54,9 @@ public:
 
     /// Logs new notices, follows breakpoints and advances long searches. Drawing does this once a frame anyway.
     void update();
+    /// When another model is assigned to the one in use, the inspector starts afresh. If it is another reading of the
+    /// same run, call this at once to keep the selection, the frozen frame, the zoom and the log's filter.
+    void model_reloaded();
     /// Whether a search or analysis is under way, so that a host that sleeps when idle should keep drawing.
     [[nodiscard]] bool busy() const noexcept;
 

@@ -31,10 +31,12 @@ public:
             filter_.set(model_, std::move(*request));
         }
         const float room = ImGui::GetContentRegionAvail().x - em(26) - owner_chip_width(session_);
-        const bool refiltered = filter_.draw(session_, std::clamp(room, em(14), em(40)));
+        if (filter_.draw(session_, std::clamp(room, em(14), em(40)))) {
+            restart();
+        }
         owner_chip(session_);
-        search(refiltered);
-        sort(refiltered);
+        search();
+        sort();
         draw_buttons();
         filter_.draw_mistake();
 
@@ -49,14 +51,22 @@ public:
         }
     }
 
+    bool survive_reload() override {
+        restart();
+        shown_selection_ = {};
+        return true;
+    }
+
 private:
-    void search(bool refiltered) {
-        if (refiltered) {
-            search_ = EventSearch{filter_.filter()};
-            cancelled_ = false;
-            frames_searching_ = 0;
-            table_.follow(!table_.sort());
-        }
+    void restart() {
+        search_ = EventSearch{filter_.filter()};
+        sorted_.reset();
+        cancelled_ = false;
+        frames_searching_ = 0;
+        table_.follow(!table_.sort());
+    }
+
+    void search() {
         // Asked before the search forgets them, so that the table can stay on the same rows.
         const std::uint64_t dropped = search_.rank(model_.rows().begin);
         if (cancelled_) {
@@ -78,9 +88,9 @@ private:
                 std::max(model_.rows().begin, model_.rows({FrameId{}, FrameRange::only(*session_.frozen).end}).end)};
     }
 
-    void sort(bool refiltered) {
+    void sort() {
         const bool changed = std::exchange(sorted_by_, table_.sort()) != table_.sort();
-        if (refiltered || changed || std::exchange(frozen_, session_.frozen) != session_.frozen) {
+        if (std::exchange(frozen_, session_.frozen) != session_.frozen || changed) {
             sorted_.reset();
         }
         if (sorted_by_ && sorted_.wanted(session_, frames_between_sorts)) {

@@ -115,6 +115,8 @@ public:
         }
     }
 
+    bool survive_reload() override { return true; }
+
 private:
     void draw_toolbar() {
         if (toggle("Follow", following_ && !session_.frozen, "Keep the newest frame in view.")) {
