@@ -2,6 +2,7 @@
 #include "model_state.hpp"
 
 #include <atomic>
+#include <unordered_map>
 
 namespace evscope {
 namespace {
@@ -243,7 +244,15 @@ void Model::State::apply_events(const Batch& batch) {
 }
 
 void Model::State::apply_counts(const Batch& batch) {
+    // A mailbox that joins and gets mail in one frame has two records. The first would empty its contents.
+    std::unordered_map<MailboxId, const MailboxRecord*> latest;
     for (const MailboxRecord& record : batch.mailboxes) {
+        latest[record.id] = &record;
+    }
+    for (const MailboxRecord& record : batch.mailboxes) {
+        if (latest[record.id] != &record) {
+            continue;
+        }
         tally(names.apply(record, now));
         MailboxInfo* const mailbox = names.mailboxes.find(raw(record.id));
         if (const std::optional<EventInfo> oldest = events.info(record.oldest_unread, now);
