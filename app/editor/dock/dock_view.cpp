@@ -15,7 +15,7 @@ using app::px;
 using app::rgb;
 namespace colour = app::colour;
 
-constexpr float bar_height = 26;
+constexpr float bar_height = 25;
 constexpr float tab_padding = 9;
 constexpr float icon_width = 20;
 constexpr float close_width = 20;

@@ -19,13 +19,13 @@ namespace {
 using app::px;
 namespace colour = app::colour;
 
-constexpr float toolbar_height = 39;
-constexpr float notice_height = 29;
-constexpr float status_height = 31;
+constexpr float toolbar_height = 38;
+constexpr float notice_height = 28;
+constexpr float status_height = 30;
 constexpr float gutter = 3;
 constexpr float margin = 8;
 /// In a narrower window, toolbar buttons have only their icons.
-constexpr float width_for_labels = 1260;
+constexpr float width_for_labels = 1220;
 
 /// Draws one line of controls on a band across the window, and returns the band's bottom.
 template <class Draw> float draw_band(const char* id, float top, float height, ImU32 fill, Draw draw) {
@@ -198,7 +198,9 @@ void draw_main_view(Desk& desk, const std::vector<app::KeyPress>& keys) {
     ImGui::SetNextWindowPos({0, top});
     ImGui::SetNextWindowSize({screen.x, screen.y - top});
     app::begin_bare_window("editor");
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(7), px(6)});
     top = draw_band("toolbar", top, px(toolbar_height), colour::panel, [&] { draw_toolbar(desk); });
+    ImGui::PopStyleVar();
     top = draw_banners(desk, top);
     DeskTabs tabs{desk};
     desk.dock.draw(desk.settings.layout, {0, top + px(gutter + 1), screen.x, status_top - px(gutter)}, tabs);

@@ -130,7 +130,7 @@ private:
         for (int piece = 0; piece < debris_per_blast; ++piece) {
             const Point heading = direction(stage_.random(0, full_turn));
             const Point lands_at = explosion.at + heading * (explosion.radius * stage_.random(0.35F, 1.25F));
-            events_.debris.post({lands_at, stage_.random(0.6F, 3.8F)});
+            events_.debris.post({rounded(lands_at), rounded(stage_.random(0.6F, 3.8F))});
         }
         for (const Drone& drone : world_.drones) {
             if (drone.alive && distance(drone.at, explosion.at) < explosion.radius) {

@@ -139,10 +139,10 @@ private:
     void report(const Drone& drone) {
         // Only the newest of each matters, so a backlog holds at most one for each drone.
         if (stage_.every(frames_between_reports, drone.id)) {
-            events_.position.post_latest(drone.id, {drone.id, drone.at}, drone.owner());
+            events_.position.post_latest(drone.id, {drone.id, rounded(drone.at)}, drone.owner());
         }
         if (!plan_of(drone).waypoints.empty() && stage_.random_index(frames_between_noises) == 0) {
-            events_.noise.post_latest(drone.id, {drone.id, drone.at}, drone.owner());
+            events_.noise.post_latest(drone.id, {drone.id, rounded(drone.at)}, drone.owner());
         }
     }
 

@@ -9,7 +9,7 @@ constexpr float door_slide_per_frame = 0.09F;
 constexpr float doorway_radius = 2.3F;
 constexpr float touch_radius = 0.8F;
 constexpr std::chrono::seconds pickup_delay{5};
-constexpr float burn_per_frame = 1.1F;
+constexpr float burn_per_frame = 1;
 constexpr std::uint64_t frames_between_mail_checks = 6;
 
 class Props final : public System {

@@ -28,6 +28,15 @@ inline float distance(Point a, Point b) {
     return std::hypot(a.x - b.x, a.z - b.z);
 }
 
+/// To the centimetre, which is all that events need, and reads better in a log.
+inline float rounded(float metres) {
+    return std::round(metres * 100) / 100;
+}
+
+inline Point rounded(Point place) {
+    return {rounded(place.x), rounded(place.z)};
+}
+
 /// The direction of an angle in radians, from +x towards +z.
 inline Point direction(float angle) {
     return {std::cos(angle), std::sin(angle)};

@@ -175,7 +175,7 @@ void SceneView::draw_labels(const World& world, OwnerId selected, const Actor* h
         }
     };
     constexpr float over_actor = 2;
-    constexpr float over_door = 3.1F;
+    constexpr float over_door = 2.4F;
     for (const Door& door : world.doors) {
         if (door.waiting_frames >= late_frames) {
             label(door, over_door, door.name + ": " + std::to_string(door.waiting_frames) + " frames late",
@@ -188,7 +188,7 @@ void SceneView::draw_labels(const World& world, OwnerId selected, const Actor* h
         }
     }
     // Seen from afar, names would hide the arena.
-    if (show.labels && camera_.magnification({}) >= px(13)) {
+    if (show.labels && camera_.magnification({}) >= px(19)) {
         label(world.red_switch, 1.2F, world.red_switch.name, colour::text);
 
         for (const Door& door : world.doors) {

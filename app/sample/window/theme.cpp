@@ -16,8 +16,8 @@ std::span<const unsigned char> icons();
 
 namespace {
 
-constexpr float text_size = 15;
-constexpr float mono_size = 16;
+constexpr float text_size = 14;
+constexpr float mono_size = 15;
 constexpr float icon_size = 13;
 constexpr float indent = 16;
 
@@ -48,7 +48,7 @@ void set_metrics(ImGuiStyle& style) {
     style.WindowPadding = {8, 8};
     style.FramePadding = {7, 4};
     style.CellPadding = {6, 2};
-    style.ItemSpacing = {6, 5};
+    style.ItemSpacing = {6, 4};
     style.ItemInnerSpacing = {5, 4};
     style.IndentSpacing = indent;
     style.ScrollbarSize = 11;
