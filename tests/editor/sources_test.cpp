@@ -200,6 +200,7 @@ TEST_CASE("a capture larger than memory has all its counts, and events for the f
 
     bench.session().inspector().select(early.begin);
     CHECK(bench.until([&] { return bench.model().has_detail(early); }));
+    CHECK(bench.session().inspector().selection() == Selection{early.begin});
     CHECK(bench.model().totals() == totals);
 }
 

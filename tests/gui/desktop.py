@@ -111,8 +111,8 @@ class Desktop(unittest.TestCase):
         self.environment = dict(os.environ, XDG_CONFIG_HOME=str(self.folder / "config"),
                                 XDG_CACHE_HOME=str(self.folder / "cache"), EVSCOPE_GAMES_DIR=str(self.folder / "games"))
         self.environment.pop("WAYLAND_DISPLAY", None)
-        # Mesa keeps memory until exit, in a library that is unloaded before LeakSanitizer looks.
-        self.environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+        suppressions = Path(__file__).resolve().with_name("leaks.supp")
+        self.environment["LSAN_OPTIONS"] = f"print_suppressions=0:suppressions='{suppressions}'"
         self.start_server()
 
     def start_server(self, *options):

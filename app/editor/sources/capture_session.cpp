@@ -66,6 +66,7 @@ void CaptureSession::receive(Clock::time_point deadline, bool in_front) {
     if (loading_ && loading_->advance(replacement_ ? *replacement_ : model_, deadline)) {
         if (replacement_) {
             model_ = *std::exchange(replacement_, std::nullopt);
+            inspector().model_reloaded();
         }
         damage_ = loading_->damage();
         loading_.reset();

@@ -94,7 +94,7 @@ void draw_source_chooser(Desk& desk, bool labelled) {
         ImGui::TextUnformatted("Source");
         ImGui::SameLine();
     }
-    const float width = px(ImGui::GetIO().DisplaySize.x >= px(1500) ? 270 : 170);
+    const float width = px(ImGui::GetIO().DisplaySize.x >= px(1500) ? 270 : 200);
     const bool clicked = flat_button("source", {icon_of(session), session.name(), ink, colour::input, true, width});
     ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), colour::outline, px(4));
     tooltip(session.name() + ": " + std::string{status});

@@ -4,7 +4,7 @@
 namespace evscope::sample {
 namespace {
 
-constexpr Frames door_stays_open{80};
+constexpr Frames door_stays_open{25};
 constexpr float door_slide_per_frame = 0.09F;
 constexpr float doorway_radius = 2.3F;
 constexpr float touch_radius = 0.8F;
