@@ -55,11 +55,11 @@ Column describe(EventColumn column) {
     static const Column columns[] = {
         {"Event", 5.6F, Align::right, "Its id, in posting order"},
         {"Frame", 4.6F, Align::right, "The frame in which it was posted"},
-        {"Category", 10, Align::left, "", 1},
-        {"Outcome", 6, Align::left},
-        {"Wait", 4, Align::right, "How many drains ended while it was queued"},
+        {"Category", 9, Align::left, "", 1},
+        {"Outcome", 5.8F, Align::left},
+        {"Wait", 3.4F, Align::right, "How many drains ended while it was queued"},
         {"Time", 5.2F, Align::right, "In all its handlers"},
-        {"Payload", 11, Align::left, "The fields named in EVSCOPE_FIELDS", 5, true, false},
+        {"Payload", 11, Align::left, "The fields named in EVSCOPE_FIELDS", 5, true, false, 23},
         {"Owner", 6.5F, Align::left, "", 0.5F},
         {"Posted at", 9, Align::left, "", 0.8F},
         {"Method", 6.8F, Align::left},
@@ -252,7 +252,8 @@ void FilterBox::parse(const Model& model) {
 
 bool FilterBox::draw(Session& session, float width) {
     const auto complete = [&](std::string_view typed) { return completer_.complete(session.model, typed); };
-    if (input_.draw("##filter", "Filter, such as combat.* wait>3 amount>=50", width, complete).edited) {
+    constexpr const char* example = "Filter, such as combat.* wait>3 amount>=50";
+    if (input_.draw("##filter", text_width(example) + em() < width ? example : "Filter", width, complete).edited) {
         parse(session.model);
     }
     if (error_) {

@@ -19,12 +19,12 @@ bool continues(const TuningMark& mark, const TuningChange& change) {
 }
 
 std::string mean_wait(const FrameBin& bin) {
-    return bin.dispatched == 0 ? "-"
+    return bin.dispatched == 0 ? "none"
                                : decimal(static_cast<double>(bin.wait_total) / static_cast<double>(bin.dispatched), 1);
 }
 
 std::string mean_time(const FrameBin& bin) {
-    return bin.drains == 0 ? "-" : format_duration(bin.total_time / static_cast<Duration::rep>(bin.drains));
+    return bin.drains == 0 ? "none" : format_duration(bin.total_time / static_cast<Duration::rep>(bin.drains));
 }
 
 } // namespace

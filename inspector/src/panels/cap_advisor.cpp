@@ -9,6 +9,8 @@
 
 #include <evscope/advisor.hpp>
 
+#include <utility>
+
 namespace evscope::ui {
 namespace {
 
@@ -19,10 +21,10 @@ constexpr double percentiles[] = {50, 90, 95, 99, 99.9, 100};
 enum class Field { setting, wait, drain_time, verdict, worst_wait, depth, dropped };
 
 std::vector<Column> columns(const char* setting) {
-    return {{setting, 5},
-            {"Wait", 3.6F, Align::right, "In frames, at the goal's percentile"},
+    return {{setting, 4.8F},
+            {"Wait", 3.2F, Align::right, "In frames, at the goal's percentile"},
             {"Drain time", 5, Align::right, "At the goal's percentile"},
-            {"Goal", 7.5F, Align::left, "", 1},
+            {"Goal", 6, Align::left, "", 1},
             {"Worst wait"},
             {"Deepest"},
             {"Dropped"}};
@@ -231,7 +233,7 @@ private:
             return time_cell(estimate.drain_time);
         case Field::verdict:
             return meets_goal(estimate) ? Cell{"met", {}, color::good}
-                   : !estimate.keeps_up ? Cell{"falls behind", {}, color::error}
+                   : !estimate.keeps_up ? Cell{"outrun", {}, color::error}
                                         : Cell{estimate.meets_wait ? "too slow" : "late", {}, color::warning};
         case Field::worst_wait:
             return count_cell(estimate.worst_wait.count);
@@ -256,6 +258,11 @@ private:
         }
         sort_items(estimates, table.sort(),
                    [&](const Estimate& estimate, std::size_t column) { return cell(advice, estimate, Field(column)); });
+        if (advice.recommended && !by_budget_ &&
+            std::exchange(revealed_, advice.recommended->max_per_frame) != advice.recommended->max_per_frame) {
+            table.reveal(static_cast<std::size_t>(std::ranges::find(estimates, revealed_, &Estimate::max_per_frame) -
+                                                  estimates.begin()));
+        }
         Rows rows{.count = estimates.size()};
         rows.cell = [&](std::size_t row, std::size_t column) { return cell(advice, estimates[row], Field(column)); };
         rows.selected = [&](std::size_t row) { return chosen_ == command_for(estimates[row]); };
@@ -277,6 +284,7 @@ private:
     Table caps_{columns("Cap")};
     Table budgets_{columns("Budget")};
     std::optional<Command> chosen_;
+    std::uint64_t revealed_ = 0; ///< The recommended cap that the table was last scrolled to.
 };
 
 } // namespace

@@ -16,8 +16,8 @@ namespace {
 enum class Field { name, rate, queued, posted, dispatched, coalesced, dropped, unheard, subscribers, wait, time, sent };
 
 std::vector<Column> columns() {
-    return {{"Category", 8.5F, Align::left, "", 2},
-            {"Rate", 6, Align::right, "Posts and sends each second, lately", 1},
+    return {{"Category", 8.5F, Align::left, "", 3},
+            {"Rate", 6.2F, Align::right, "Posts and sends each second, lately", 3},
             {"Queued", 3, Align::right, "Waiting for a drain"},
             {"Posted", 5.2F, Align::right, "Posted = dispatched + coalesced + dropped + queued"},
             {"Dispatched", 5.2F},

@@ -91,7 +91,7 @@ private:
         for (const Layer layer : layers) {
             tallest = std::max(tallest, graph_.layers[layer].size());
         }
-        const float needed = row_height() + static_cast<float>(tallest) * em(1.3F);
+        const float needed = row_height() + static_cast<float>(tallest) * em(1.2F);
         const Rect visible{0, ImGui::GetWindowPos().y, 0, ImGui::GetWindowPos().y + ImGui::GetWindowHeight()};
         Canvas canvas{"flow", {0, std::max(needed, ImGui::GetWindowHeight())}};
         canvas.fill(canvas.area(), color::recessed);
@@ -125,7 +125,7 @@ private:
             return;
         }
         const bool lit = focused == middle || focused == outer;
-        const float opacity = lit ? 1 : focused ? 0.16F : edge.per_second > 0 ? 0.7F : 0.3F;
+        const float opacity = lit ? 1 : focused ? 0.28F : edge.per_second > 0 ? 0.7F : 0.3F;
         const float thickness =
             std::min(1 + em() * 0.1F * static_cast<float>(std::log10(1 + edge.per_second)), em(0.6F));
         const float bend = (from.right + to.left) / 2;

@@ -20,6 +20,7 @@ constexpr std::size_t stacked_categories = 6;
 constexpr double far_cap = 4;
 constexpr std::size_t most_tags = 6;
 constexpr float pixels_per_bin = 2;
+constexpr float side_names = 2.4F; ///< In ems.
 
 double real(FrameId frame) {
     return static_cast<double>(raw(frame));
@@ -47,6 +48,17 @@ double depth_of(const FrameBin& bin) {
 double time_of(const FrameBin& bin) {
     return static_cast<double>(bin.max_time.count());
 }
+
+struct Lane {
+    std::string_view title;
+    std::string_view name;
+    Measure measure;
+    Unit unit = Unit::counts;
+    ImU32 color = color::other;
+};
+constexpr Lane events_lane{"Events per drain", "Events", dispatched_of};
+constexpr Lane depth_lane{"Queue depth", "Depth", depth_of, Unit::counts, color::selection};
+constexpr Lane time_lane{"Drain time", "Time", time_of, Unit::nanoseconds};
 
 /// One run's bins over the view. `shift` moves a second run so that both start together.
 struct Series {
@@ -87,25 +99,25 @@ public:
         }
         draw_toolbar();
         Canvas canvas{"frames"};
-        Rect plot = canvas.area();
+        Rect rest = canvas.area();
+        const float gap = em(0.25F);
+        const float height = rest.height() - Chart::x_label_height() - 4 * gap;
+        // Titles would hide the bars of low lanes, so those are named at the side.
+        titled_ = height >= em(14);
+        rest.cut_left(titled_ ? 0 : em(side_names));
+        Rect plot = rest;
         plot.cut_left(Chart::y_label_width());
         move_view(canvas, plot);
         gather(plot.width());
 
-        Rect rest = canvas.area();
-        const float gap = em(0.25F);
-        const float height = rest.height() - Chart::x_label_height() - 4 * gap;
-        const bool roomy = height >= em(6);
+        const bool with_time = height >= em(5.5F);
         hovered_ = canvas.hovered(plot) && !canvas.held() ? bin_under_mouse(plot) : nullptr;
-        draw_events(canvas, rest.cut_top(std::floor(height * (roomy ? 0.48F : 0.6F))));
+        draw_events(canvas, rest.cut_top(std::floor(height * (with_time ? 0.5F : 0.6F))));
         draw_stop_reasons(canvas, rest.cut_top(3 * gap).shrunk(0, gap * 0.75F), plot);
-        if (roomy) {
-            draw_lane(canvas, rest.cut_top(std::floor(height * 0.28F)), {.title = "Queue depth", .x_labels = false},
-                      depth_of, color::selection);
+        draw_lane(canvas, with_time ? rest.cut_top(std::floor(height * 0.27F)) : rest, depth_lane, !with_time);
+        if (with_time) {
             rest.cut_top(gap);
-            draw_lane(canvas, rest, {.title = "Drain time", .y_unit = Unit::nanoseconds}, time_of, color::other);
-        } else {
-            draw_lane(canvas, rest, {.title = "Queue depth"}, depth_of, color::selection);
+            draw_lane(canvas, rest, time_lane, true);
         }
         if (hovered_ != nullptr) {
             tooltip(describe(*hovered_));
@@ -242,12 +254,22 @@ private:
         }
     }
 
+    /// Returns the title for the chart itself to show, if any.
+    std::string_view name_lane(Canvas& canvas, const Rect& part, const Lane& lane) const {
+        if (!titled_) {
+            canvas.text({canvas.area().left, part.top, part.left + em(), part.top + em(1.1F)}, lane.name,
+                        color::text());
+        }
+        return titled_ ? lane.title : "";
+    }
+
     void draw_events(Canvas& canvas, const Rect& part) {
         const double busiest = std::max(own_.peak(dispatched_of), other_.peak(dispatched_of));
         const double top = std::max(busiest, std::min(own_.peak(cap_of), std::max(busiest, 5.0) * far_cap));
-        // Leave a band at the top for the title and the tags.
-        const double with_band = top * std::min(part.height() / std::max(part.height() - em(1.1F), 1.0F), 1.5F);
-        Chart chart{canvas, part, {.title = "Events per drain", .x = view_, .y_max = with_band, .x_labels = false}};
+        // Leave a band at the top for the title and the tags, if there is room.
+        const double band = part.height() > em(3.5F) ? part.height() / (part.height() - em(1.1F)) : 1;
+        const std::string_view title = name_lane(canvas, part, events_lane);
+        Chart chart{canvas, part, {.title = title, .x = view_, .y_max = top * band, .x_labels = false}};
         legend_.clear();
         for (const FrameBin& bin : own_.bins) {
             draw_stack(chart, bin);
@@ -255,34 +277,44 @@ private:
         other_.draw_steps(chart, dispatched_of, color::comparison);
         own_.draw_steps(chart, cap_of, color::white);
         draw_marks(chart);
-        const std::string cap = own_.bins.empty() || !is_capped(own_.bins.back().max_cap)
-                                    ? ""
-                                    : "cap " + format_count(own_.bins.back().max_cap);
-        float free_from = chart.plot().left + text_width("Events per drain") + em();
+        draw_tags(chart, text_width(title) + em());
+    }
+
+    /// They keep to the left, where they can, so as not to cover the newest frames.
+    void draw_tags(Chart& chart, float indent) const {
+        float free_from = chart.plot().left + indent;
+        if (!own_.bins.empty() && is_capped(own_.bins.back().max_cap)) {
+            const std::string cap = "cap " + format_count(own_.bins.back().max_cap);
+            chart.tag({free_from, chart.pixel_y(cap_of(own_.bins.back())) - em(1.3F)}, cap, color::white);
+            free_from += text_width(cap) + em();
+        }
         for (const TuningMark& mark : std::span{marks_}.last(std::min(marks_.size(), most_tags))) {
             const std::string text = format_change(model_, mark.change);
             const float width = text_width(text) + 2 * inset();
-            const float left = std::min(chart.pixel_x(real(mark.change.frame)) + 2,
-                                        chart.plot().right - text_width(cap) - em() - width);
-            if (left >= free_from) {
+            const float x = chart.pixel_x(real(mark.change.frame));
+            const float left = x - width >= free_from ? x - width : x + 1;
+            if (left >= free_from && left + width <= chart.plot().right) {
                 chart.tag({left, chart.plot().top}, text, color::good);
                 free_from = left + width;
             }
         }
-        if (!cap.empty()) {
-            chart.tag({chart.plot().right, chart.pixel_y(cap_of(own_.bins.back())) - em(1.3F)}, cap, color::white);
-        }
     }
 
-    void draw_lane(Canvas& canvas, const Rect& part, ChartOptions options, Measure measure, ImU32 color) {
-        options.x = view_;
-        options.y_max = std::max(own_.peak(measure), other_.peak(measure));
-        Chart chart{canvas, part, options};
+    void draw_lane(Canvas& canvas, const Rect& part, const Lane& lane, bool lowest) {
+        Chart chart{canvas,
+                    part,
+                    {.title = name_lane(canvas, part, lane),
+                     .x = view_,
+                     .y_max = std::max(own_.peak(lane.measure), other_.peak(lane.measure)),
+                     .y_unit = lane.unit,
+                     .x_labels = lowest}};
         for (const FrameBin& bin : own_.bins) {
-            chart.bar(span_of(bin.frames), {0, measure(bin)},
-                      bin.dropped > 0 && measure == depth_of ? color::error : color);
+            const bool dropping = bin.dropped > 0 && &lane == &depth_lane;
+            // Drops must show even where they left nothing waiting.
+            chart.bar(span_of(bin.frames), {0, std::max(lane.measure(bin), dropping ? 1.0 : 0.0)},
+                      dropping ? color::error : lane.color);
         }
-        other_.draw_steps(chart, measure, color::comparison);
+        other_.draw_steps(chart, lane.measure, color::comparison);
         draw_marks(chart);
     }
 
@@ -367,6 +399,7 @@ private:
     bool following_ = true;
     bool fitting_ = false;
     bool drawn_ = false;
+    bool titled_ = true;
     std::optional<FrameId> frozen_;
     Series own_;
     Series other_;

@@ -231,8 +231,11 @@ private:
         }
         constexpr double fewest_frames = 8;
         constexpr double room_for_title = 1.15;
-        const std::string title =
+        std::string title =
             "Events by frames waited" + (category != nullptr ? ": " + format_category(model_, *id) : "");
+        if (text_width(title) + em() > part.width() - Chart::y_label_width()) {
+            title = "Frames waited";
+        }
         Chart chart{canvas,
                     part,
                     {.title = title,

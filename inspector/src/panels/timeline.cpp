@@ -165,8 +165,7 @@ private:
             const std::string text = name();
             const std::string timed = text + "  " + format_duration(time);
             const Rect inside = box.shrunk(em(0.25F), 0);
-            canvas.text(inside, text_width(timed) <= inside.width() ? timed : text,
-                        lane % 2 == 1 ? color::black : color::white);
+            canvas.text(inside, text_width(timed) <= inside.width() ? timed : text, color::ink_on(color));
         }
         if (canvas.hovered(box) && !canvas.held()) {
             tooltip(name() + ('\n' + format_duration(time)));

@@ -66,15 +66,16 @@ Chart::~Chart() {
 }
 
 void Chart::draw_y_axis(Unit unit, double step) {
-    float free_above = plot_.bottom + em();
-    for (int tick = 0; tick < most_ticks && tick * step <= y_max_; ++tick) {
+    // From the top down: if only one label fits, it should be the one that gives the scale.
+    float free_below = plot_.top;
+    for (int tick = std::min(static_cast<int>(y_max_ / step), most_ticks); tick >= 0; --tick) {
         const float y = pixel_y(tick * step);
         canvas_.horizontal(plot_.left, plot_.right, std::min(y, plot_.bottom - 1), color::grid());
         const float top = std::max(std::min(y - em(0.5F), plot_.bottom - em()), plot_.top);
-        if (top + em(0.9F) <= free_above) {
+        if (top >= free_below) {
             canvas_.text({plot_.left - y_label_width(), top, plot_.left - inset(), top + em()},
                          tick_label(tick * step, unit), color::dim(), Align::right);
-            free_above = top;
+            free_below = top + em();
         }
     }
 }

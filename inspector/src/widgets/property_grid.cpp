@@ -78,7 +78,14 @@ void PropertyGrid::row(std::string_view name, std::string_view value, ImU32 colo
         return;
     }
     draw_name(name, em());
-    paragraph(value, color);
+    // One long word, such as a path or a type, reads better cut than wrapped.
+    if (const float room = ImGui::GetContentRegionAvail().x;
+        value.find(' ') == std::string_view::npos && text_width(displayable(value)) > room) {
+        label(fitted(value, room), color);
+        hint(printable(value));
+    } else {
+        paragraph(value, color);
+    }
     if (ImGui::BeginPopupContextItem("value menu")) {
         if (ImGui::MenuItem("Copy")) {
             ImGui::SetClipboardText(std::string{value}.c_str());

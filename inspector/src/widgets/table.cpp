@@ -40,8 +40,9 @@ Cell time_cell(Duration time) {
 }
 
 Cell rate_cell(double per_second) {
-    const double shown = per_second < 1 ? std::round(per_second * 10) / 10 : std::round(per_second);
-    return {format_compact(shown) + "/s", per_second, per_second > 0 ? 0 : color::dim()};
+    const bool rare = per_second > 0 && per_second < 0.95;
+    return {(rare ? decimal(per_second, 1) : format_compact(std::round(per_second))) + "/s", per_second,
+            per_second > 0 ? 0 : color::dim()};
 }
 
 Cell id_cell(std::uint64_t id) {
@@ -79,7 +80,7 @@ Table::Table(std::vector<Column> columns, bool follows_tail)
 void Table::reveal(std::size_t row) {
     cursor_ = row;
     following_ = false;
-    first_row_ = std::clamp(first_row_, row + 1 - std::min(row + 1, page_), row);
+    revealing_ = true;
 }
 
 void Table::draw(const Rows& rows, ImVec2 size) {
@@ -125,8 +126,9 @@ void Table::place_columns(const Rect& body) {
         if (width > spare) {
             break;
         }
-        placed_.push_back({column, 0, width});
-        spare -= width;
+        const float preferred = dragged_widths_[column] > 0 ? 0 : em(columns_[column].preferred);
+        placed_.push_back({column, 0, std::clamp(preferred, width, spare)});
+        spare -= placed_.back().right;
         shares += share_of(column);
     }
     float left = body.left;
@@ -240,8 +242,13 @@ void Table::scroll(Canvas& canvas, const Rows& rows, const Rect& track) {
     const std::size_t last_first_row = rows.count - std::min(rows.count, page_);
     const auto dropped = static_cast<std::size_t>(rows.forgotten - std::min(rows.forgotten, forgotten_));
     forgotten_ = rows.forgotten;
-    cursor_ -= std::min(cursor_, dropped);
-    first_row_ = following_ ? last_first_row : std::min(first_row_ - std::min(first_row_, dropped), last_first_row);
+    const bool revealing = std::exchange(revealing_, false);
+    cursor_ -= revealing ? 0 : std::min(cursor_, dropped);
+    first_row_ -= std::min(first_row_, dropped);
+    if (revealing) {
+        first_row_ = std::clamp(first_row_, cursor_ + 1 - std::min(cursor_ + 1, page_), cursor_);
+    }
+    first_row_ = following_ ? last_first_row : std::min(first_row_, last_first_row);
     if (last_first_row == 0) {
         return;
     }

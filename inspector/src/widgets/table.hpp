@@ -19,6 +19,7 @@ struct Column {
     float stretch = 0; ///< Its share of any width left over.
     bool monospace = false;
     bool sortable = true;
+    float preferred = 0; ///< In ems: the columns after it give way until it has this much.
 };
 
 struct Cell {
@@ -103,6 +104,7 @@ private:
     float wheel_ = 0;
     bool follows_tail_;
     bool following_;
+    bool revealing_ = false;
     bool focused_ = false;
     bool open_menu_ = false;
     std::string clicked_cell_;

@@ -18,6 +18,12 @@ ImU32 color::of(LogLevel level) {
     return level == LogLevel::error ? error : level == LogLevel::warning ? warning : text();
 }
 
+ImU32 color::ink_on(ImU32 ground) {
+    const ImVec4 paint = ImGui::ColorConvertU32ToFloat4(ground);
+    const float luma = 0.299F * paint.x + 0.587F * paint.y + 0.114F * paint.z;
+    return luma * paint.w > 0.52F ? black : white;
+}
+
 ScopedTheme::ScopedTheme() {
     const auto paint = [this](ImU32 value, std::initializer_list<ImGuiCol> roles) {
         for (const ImGuiCol role : roles) {

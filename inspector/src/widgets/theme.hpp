@@ -45,6 +45,8 @@ inline ImU32 header() {
     return ImGui::GetColorU32(ImGuiCol_TableHeaderBg);
 }
 ImU32 of(LogLevel level);
+/// Black or white, whichever can be read on `ground` over a dark panel.
+ImU32 ink_on(ImU32 ground);
 } // namespace color
 
 /// Sizes are multiples of the font's, so that they follow the host's scale.
@@ -53,7 +55,7 @@ inline float em(float count = 1) {
 }
 
 inline float row_height() {
-    return em(1.45F);
+    return em(1.34F);
 }
 
 /// The space between text and the edge of its cell.
