@@ -286,6 +286,9 @@ Health health_of(const Session& session) {
     if (frame == nullptr || !frame->drain) {
         return {"No drain yet", color::other, "The game has not called drain() since it was first observed."};
     }
+    if (session.model.ended() && !session.frozen) {
+        return {"Ended", color::dim(), "The run is over. Freeze the view on a frame to see the queue's health then."};
+    }
     const DrainRecord& drain = *frame->drain;
     if ((is_held(session) && !session.frozen) || drain.cap == 0) {
         return {"Held", color::warning, "A debugger holds the queue, or MAX_PER_FRAME is 0."};

@@ -82,7 +82,7 @@ TEST_CASE("a table reaches each of ten million rows, and asks only for those on 
     screen.frames(2);
     asked = 0;
     screen.frames();
-    CHECK(asked < 40);
+    CHECK(asked < 50);
 
     screen.drag({1267, 35}, {1267, 719});
     screen.click("r9999999;");

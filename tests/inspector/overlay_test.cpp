@@ -129,6 +129,7 @@ TEST_CASE("the overlay outlives its bus, which may run on another thread") {
     screen.frames(3);
     screen.click("Event log");
     CHECK_SHOWN("last words");
+    CHECK_SHOWN("Ended");
     screen.move(screen.place_of("Hold"));
     CHECK_SHOWN("the game has ended");
 }

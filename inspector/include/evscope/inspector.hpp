@@ -73,7 +73,7 @@ public:
     /// Whether something changes delivery or stops the view. If so `draw_banner` takes one frame-height line.
     [[nodiscard]] bool has_banner() const;
     void draw_banner();
-    /// A lamp and a word: Healthy, Backlog, Falling behind, Dropping or Held.
+    /// A lamp and a word: Healthy, Backlog, Falling behind, Dropping, Held or Ended.
     void draw_health();
     /// One line: the queue's health, frame, depth, oldest wait, drain time.
     void draw_status();
