@@ -73,7 +73,9 @@ public:
                 frames_to_draw_ = 0;
             } else if (frames_to_draw_ > 0 || Clock::now() < awake_until_) {
                 draw(events.keys);
-            } else {
+            }
+            if (Clock::now() >= next_settings_check_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+                next_settings_check_ = Clock::now() + idle_wait;
                 keep_settings();
             }
         }
@@ -215,6 +217,7 @@ private:
     Desk desk_{settings_, window_, workspace_};
     int frames_to_draw_ = settling_frames;
     Clock::time_point awake_until_;
+    Clock::time_point next_settings_check_;
     bool commands_run_ = false;
     bool had_scene_ = true;
     bool flow_stands_in_ = false;

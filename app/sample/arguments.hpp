@@ -57,7 +57,15 @@ inline void add_window_arguments(CLI::App& cli, SharedArguments& arguments) {
                    "The size of text and controls, from 0.5 to 4; by default the monitor's")
         ->check(CLI::Range(0.5, 4.0).description(""))
         ->type_name("FACTOR");
-    cli.add_option("--screenshot", arguments.screenshot, "Save the window's last frame as a PNG")->type_name("FILE");
+    cli.add_option("--screenshot", arguments.screenshot,
+                   "Save the last frame as a PNG; --frames is then 240 by default")
+        ->type_name("FILE");
+    cli.callback([&arguments] {
+        constexpr std::uint64_t frames_before_a_screenshot = 240;
+        if (arguments.frames == 0 && !arguments.screenshot.empty()) {
+            arguments.frames = frames_before_a_screenshot;
+        }
+    });
 }
 
 /// Parses the command line and calls `run`. Whatever goes wrong becomes one line on stderr, and an exit code.

@@ -158,7 +158,8 @@ void DockView::draw_group(const Arrangement::Group& group, TabContents& contents
         looks.push_back(contents.look(tab));
     }
     const float bar_bottom = std::min(area.bottom, area.top + px(bar_height));
-    const Rect restore{area.right - (maximised ? px(bar_height) : 0), area.top, area.right, bar_bottom};
+    const Rect restore{area.right - (maximised ? px(2 * tab_padding + icon_width) : 0), area.top, area.right,
+                       bar_bottom};
     const std::vector<float> widths = tab_widths(node, looks, restore.left - area.left);
     float x = area.left;
     for (std::size_t index = 0; index < looks.size(); ++index) {

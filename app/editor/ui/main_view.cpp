@@ -190,7 +190,10 @@ void draw_main_view(Desk& desk, const std::vector<app::KeyPress>& keys) {
     if (pressed(GLFW_KEY_ESCAPE)) {
         desk.dock.cancel_drag();
     }
-    desk.inspector().set_monospace_font(desk.window.fonts().mono);
+    // For all, since a menu can bring another to the front in the middle of the frame.
+    for (Session* session : desk.workspace.sessions()) {
+        session->inspector().set_monospace_font(desk.window.fonts().mono);
+    }
 
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const float status_top = screen.y - px(status_height);

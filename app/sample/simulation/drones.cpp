@@ -29,6 +29,9 @@ public:
         for (Drone& drone : world_.drones) {
             move(drone);
         }
+        for (Door& door : world_.doors) {
+            door.waiting_frames += door.waiting_frames > 0 ? 1 : 0;
+        }
         pathfinder_.wait();
         for (const Drone& drone : world_.drones) {
             if (drone.alive) {

@@ -11,10 +11,7 @@ bool is_clear(const World& world, Point place) {
     constexpr float drone_radius = 0.55F;
     constexpr float reactor_radius = 2.3F;
     constexpr float turret_radius = 1.3F;
-    const auto in_block = [place](const Block& block) {
-        const Point offset = place - block.centre;
-        return std::abs(offset.x) < block.half.x + drone_radius && std::abs(offset.z) < block.half.z + drone_radius;
-    };
+    const auto in_block = [place](const Block& block) { return block.covers(place, drone_radius); };
     const auto in_turret = [place](const Turret& turret) { return distance(place, turret.at) < turret_radius; };
     return distance(place, world.reactor.at) >= reactor_radius && std::ranges::none_of(world.blocks, in_block) &&
            std::ranges::none_of(world.turrets, in_turret);

@@ -21,7 +21,7 @@ public:
             stage_.show({Effect::Kind::ring, cue.at, cue.at, cue.range, ring_frames});
         }));
         keep(events_.debris.subscribe("particles", [this](const Debris& debris) {
-            stage_.show({Effect::Kind::spark, world_.reactor.at, debris.lands_at, debris.height, spark_frames});
+            stage_.show({Effect::Kind::spark, world_.reactor.at, first_hit(debris), debris.height, spark_frames});
         }));
         keep(events_.score_changed.subscribe("scoreboard", [this] { world_.score = score_; }));
         keep(events_.death.subscribe("first blood", [this] { stage_.bus.publish("first blood"); }, {.once = true}));
@@ -47,6 +47,23 @@ public:
     }
 
 private:
+    /// Follows a piece along its arc. This is the work that makes a high cap cost drain time.
+    [[nodiscard]] Point first_hit(const Debris& debris) const {
+        constexpr int steps = 64;
+        constexpr float thrown_from_height = 1.4F;
+        for (int step = 1; step < steps; ++step) {
+            const float t = static_cast<float>(step) / steps;
+            const Point place = world_.reactor.at + (debris.lands_at - world_.reactor.at) * t;
+            const float height = (thrown_from_height + 4 * debris.height * t) * (1 - t);
+            for (const Block& block : world_.blocks) {
+                if (block.covers(place, 0) && height < block.height) {
+                    return place;
+                }
+            }
+        }
+        return debris.lands_at;
+    }
+
     void score(const Message& message) {
         constexpr std::uint64_t points_per_kill = 100;
         if (message.payload<Death>() != nullptr) {

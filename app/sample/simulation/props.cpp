@@ -33,7 +33,6 @@ public:
     void update() override {
         for (Door& door : world_.doors) {
             door.openness = std::clamp(door.openness + (door.open ? 1.F : -1.F) * door_slide_per_frame, 0.F, 1.F);
-            door.waiting_frames += door.waiting_frames > 0 ? 1 : 0;
         }
         for (Pickup& pickup : world_.pickups) {
             if (const Drone* drone = drone_near(pickup.at, touch_radius); drone != nullptr && pickup.present) {

@@ -52,6 +52,10 @@ struct Block {
     Point half; ///< Half of its extent.
     float height = 0;
     bool crate = false;
+
+    [[nodiscard]] bool covers(Point place, float margin) const {
+        return std::abs(place.x - centre.x) < half.x + margin && std::abs(place.z - centre.z) < half.z + margin;
+    }
 };
 
 /// Whatever can own an event, and be selected.
