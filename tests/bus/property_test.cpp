@@ -232,7 +232,9 @@ private:
         const int action = pick(64);
         const int small = pick(4);
         if (action >= 24 || (switched_off_ >> action & 1U) != 0) {
-            note("post", raw(bus_.post(event)));
+            for (int copies = action == 63 ? 12 : 1; copies > 0; --copies, ++event.value) {
+                note("post", raw(bus_.post(event)));
+            }
             return;
         }
         switch (action) {

@@ -40,6 +40,25 @@ TEST_CASE("a post's record names its site and owner and cause and outcome") {
           CountRecord{.posted = 3, .dispatched = 1, .coalesced = 1, .dropped = 1, .cancelled = 1});
 }
 
+TEST_CASE("a handler that throws is recorded and the frame still ends") {
+    for (const int handlers : {1, 2}) {
+        Bus bus;
+        Stream stream{bus};
+        const auto tick = bus.category("tick");
+        for (int count = 0; count < handlers; ++count) {
+            tick.subscribe("thrower", [] { throw 1; }).detach();
+        }
+        tick.post();
+        CHECK_THROWS_AS(bus.drain(), int);
+        tick.post();
+        const Batch& all = stream.read();
+        CHECK(all.dispatches.at(0).outcome == Outcome::threw);
+        CHECK(std::ssize(all.calls) == handlers);
+        CHECK(all.posts.at(1).cause == EventId::none);
+        CHECK(stream.drains.at(0).stopped == StopReason::exception);
+    }
+}
+
 TEST_CASE("a late observer starts from the backlog with true waits") {
     Bus bus{{.max_per_frame = 1}};
     const auto numbers = bus.category<int>("numbers");

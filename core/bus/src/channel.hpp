@@ -20,24 +20,47 @@ struct Subscriber {
 
     static constexpr std::size_t inline_handler_size = 48;
 
-    std::atomic<std::uint64_t> serial{0}; ///< 0 once it has left.
+    /// Nearly every subscriber has one seat, which is kept in place to spare a cache miss.
+    class Seats {
+    public:
+        void add(Seat seat) {
+            if (count_ == 1) {
+                several_.assign(1, only_);
+            }
+            if (count_++ == 0) {
+                only_ = seat;
+            } else {
+                several_.push_back(seat);
+            }
+        }
+        void clear() noexcept { count_ = 0; }
+        [[nodiscard]] std::span<Seat> all() noexcept { return {count_ > 1 ? several_.data() : &only_, count_}; }
+
+    private:
+        Seat only_{};
+        std::size_t count_ = 0;
+        std::vector<Seat> several_;
+    };
+
+    // What leaving reads comes first, in one cache line.
+    alignas(64) std::atomic<std::uint64_t> serial{0}; ///< 0 once it has left.
     Kind kind = Kind::typed;
     bool once = false;
     bool wildcard = false;
+    std::uint32_t heap_alignment = 0; ///< 0 if the handler is in `storage`.
+    void (*destroy)(void* handler) noexcept = nullptr;
+    OwnerId owner = OwnerId::none;
+    Seats seats;
     Target target; ///< For a mailbox, the context is its state.
     Streak* streak = nullptr;
-    void (*destroy)(void* handler) noexcept = nullptr;
-    std::size_t heap_alignment = 0; ///< 0 if the handler is in `storage`.
     Module* module = nullptr;
-    std::vector<Seat> seats;
-    std::string name;
-    std::string pattern;
-    std::string owner_name;
-    OwnerId owner = OwnerId::none;
-    Subscriber* previous_of_owner = nullptr;
-    Subscriber* next_of_owner = nullptr;
     std::source_location site;
     alignas(std::max_align_t) std::byte storage[inline_handler_size];
+    std::string name;
+    std::string pattern; ///< Unless it is typed.
+    std::string owner_name;
+    Subscriber* previous_of_owner = nullptr;
+    Subscriber* next_of_owner = nullptr;
 
     /// Whether it can be called straight from the queue, with no bookkeeping.
     [[nodiscard]] bool plain() const noexcept { return kind == Kind::typed && !once; }
@@ -103,6 +126,9 @@ struct Channel : ChannelHead {
     [[nodiscard]] const PayloadType& payload_type() const noexcept { return *type.load(std::memory_order_acquire); }
     [[nodiscard]] bool typed() const noexcept { return type.load(std::memory_order_relaxed) != nullptr; }
     [[nodiscard]] bool at_limit() const noexcept { return limit.get() != 0 && listed.get() >= limit.get(); }
+
+    /// With one subscriber and at most one blank.
+    [[nodiscard]] Link& only_link() noexcept { return links[links[0].subscriber != nullptr ? 0 : 1]; }
 
     /// The bytes that a payload of `Storage::bytes` or `Storage::text` takes in a record.
     [[nodiscard]] std::size_t inline_size(const void* payload) const noexcept {

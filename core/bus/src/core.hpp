@@ -248,13 +248,4 @@ inline std::string_view or_default(std::string_view category) noexcept {
     return category.empty() ? "default" : category;
 }
 
-/// Runs `action` when the scope ends, by whatever way.
-template <class Action> struct OnExit {
-    Action action;
-    explicit OnExit(Action at_exit) : action{at_exit} {}
-    OnExit(const OnExit&) = delete;
-    OnExit& operator=(const OnExit&) = delete;
-    ~OnExit() { action(); }
-};
-
 } // namespace evscope::detail

@@ -158,7 +158,7 @@ void Core::retarget(Channel& channel) {
     Target target{fan_outs[raw(channel.id) % fan_outs.size()], &channel};
     streaks[channel.slot] = nullptr;
     if (channel.subscribers == 1 && channel.links.size() <= 2 && channel.fussy == 0) {
-        const Subscriber& only = *channel.links[channel.links[0].subscriber != nullptr ? 0 : 1].subscriber;
+        const Subscriber& only = *channel.only_link().subscriber;
         target = only.target;
         streaks[channel.slot] = only.streak;
     }

@@ -70,8 +70,16 @@ std::optional<StopReason> run_observed(Core& core, Priority priority, bool debug
             }
         }
         lane.pop(record);
-        Event event = core.take(record);
-        core.deliver<true>(event, &record.ticket(), wait, true);
+        if (!debugged && core.streaks[record.slot()] != nullptr) {
+            Channel& channel = *core.channels[record.slot() - first_category_slot];
+            ++channel.deliveries;
+            const OnExit finish{[&] { --channel.deliveries; }};
+            core.hooks->deliver_to_one(record.ticket(), channel.id, wait, channel.only_link().listener,
+                                       {channel.send_target, record.contents()});
+        } else {
+            Event event = core.take(record);
+            core.deliver<true>(event, &record.ticket(), wait, true);
+        }
     } while (lane.popped.get() < core.run.limit);
     return std::nullopt;
 }

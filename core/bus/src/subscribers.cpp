@@ -17,8 +17,8 @@ bool in_use(const Core& core, const Channel& channel) noexcept {
            (core.run.current != nullptr && Record{core.run.current}.slot() == channel.slot);
 }
 
-bool in_use(const Core& core, const Subscriber& subscriber) noexcept {
-    return std::ranges::any_of(subscriber.seats,
+bool in_use(const Core& core, Subscriber& subscriber) noexcept {
+    return std::ranges::any_of(subscriber.seats.all(),
                                [&](const Subscriber::Seat& seat) { return in_use(core, *seat.channel); });
 }
 
@@ -29,7 +29,7 @@ void close_up_blanks(Channel& channel) noexcept {
     std::size_t kept = 0;
     for (std::size_t index = 0; index < channel.links.size(); ++index) {
         if (const Link link = channel.links[index]; link.subscriber != nullptr) {
-            link.subscriber->seats[link.seat].index = kept;
+            link.subscriber->seats.all()[link.seat].index = kept;
             channel.handlers[kept] = channel.handlers[index];
             channel.links[kept++] = link;
         }
@@ -93,12 +93,11 @@ Subscriber& Core::new_subscriber(Subscriber::Kind kind, const HandlerSpec* handl
     subscriber.kind = kind;
     subscriber.once = subscriber.wildcard = false;
     subscriber.module = nullptr;
-    subscriber.pattern.clear();
     if (handler != nullptr) {
         subscriber.target = {handler->call, subscriber.storage};
         if (handler->size > sizeof subscriber.storage || handler->alignment > alignof(std::max_align_t)) {
             subscriber.target.context = ::operator new(handler->size, std::align_val_t{handler->alignment});
-            subscriber.heap_alignment = handler->alignment;
+            subscriber.heap_alignment = static_cast<std::uint32_t>(handler->alignment);
         }
         const OnExit undo_if_it_threw{[&] {
             if (subscriber.destroy == nullptr) {
@@ -131,8 +130,8 @@ Subscription Core::enrol(Subscriber& subscriber, std::string_view label, const O
 
 void Core::seat(Subscriber& subscriber, Channel& channel) {
     channel.links.push_back(
-        {&subscriber, {SubscriberId{++last_subscriber_id}}, static_cast<std::uint32_t>(subscriber.seats.size())});
-    subscriber.seats.push_back({&channel, channel.handlers.size()});
+        {&subscriber, {SubscriberId{++last_subscriber_id}}, static_cast<std::uint32_t>(subscriber.seats.all().size())});
+    subscriber.seats.add({&channel, channel.handlers.size()});
     channel.handlers.push_back(subscriber.target);
     ++channel.subscribers;
     channel.fussy += subscriber.plain() ? 0 : 1;
@@ -160,7 +159,7 @@ void Core::seat_by_pattern(Subscriber& subscriber, std::string_view pattern) {
 
 void Core::remove(Subscriber& subscriber) {
     subscriber.serial.store(0, std::memory_order_relaxed);
-    for (const Subscriber::Seat& seat : subscriber.seats) {
+    for (const Subscriber::Seat& seat : subscriber.seats.all()) {
         unseat(*this, subscriber, seat);
     }
     if (subscriber.wildcard) {

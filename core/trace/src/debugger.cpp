@@ -173,7 +173,11 @@ bool Debugger::has_breakpoints() const noexcept {
 bool Debugger::begin_drain() noexcept {
     stepping_frame_ = frame_steps_ > 0;
     frame_steps_ -= stepping_frame_ ? 1 : 0;
-    return held_ || has_breakpoints();
+    return std::ranges::any_of(claims_, [](const auto& each) {
+        const Claims& claims = each.second;
+        return claims.holds || !claims.breakpoints.empty() || !claims.muted_categories.empty() ||
+               !claims.muted_subscribers.empty();
+    });
 }
 
 Debugger::Verdict Debugger::next_event() noexcept {

@@ -47,17 +47,17 @@ void Scribe::touch(CategoryId category) {
 
 EVSCOPE_ALWAYS_INLINE void Scribe::write_post(PostRecord& record, const Ticket& ticket, const EventView& event,
                                               std::uint64_t key) {
-    record = {.id = ticket.id,
-              .cause = ticket.cause,
-              .owner = ticket.owner,
-              .key = key,
-              .category = event.category,
-              .site = ticket.site,
-              .phase = phase_,
-              .thread = ticket.thread,
-              .method = ticket.method,
-              .priority = event.priority,
-              .untyped = event.untyped};
+    record.id = ticket.id;
+    record.cause = ticket.cause;
+    record.owner = ticket.owner;
+    record.key = key;
+    record.category = event.category;
+    record.site = ticket.site;
+    record.phase = phase_;
+    record.thread = ticket.thread;
+    record.method = ticket.method;
+    record.priority = event.priority;
+    record.untyped = event.untyped;
     const std::size_t before = payloads_.size();
     event.payload.write(payloads_);
     record.payload_size = static_cast<std::uint32_t>(payloads_.size() - before);
@@ -77,36 +77,45 @@ void Scribe::waiting(Ticket& ticket, const EventView& event, std::uint64_t key, 
 
 void Scribe::flush_if_large() {
     // Between deliveries if it can be, so that an event and its calls travel together.
-    const std::size_t slack = deliveries_.empty() ? 1 : 8;
+    const std::size_t slack = depth_ == 0 ? 1 : 8;
     if (batch_.posts.size() >= slack * records_per_batch || payloads_.size() >= slack * payload_bytes_per_batch ||
-        batch_.calls.size() + batch_.dispatches.size() >= 2 * slack * records_per_batch) {
+        batch_.dispatches.size() >= slack * records_per_batch) {
         flush();
     }
 }
 
-void Scribe::posted(Ticket& ticket, const EventView& event, const Posting& posting) {
-    if (tracing_ && (batch_.posts.size() >= records_per_batch || payloads_.size() >= payload_bytes_per_batch))
-        [[unlikely]] {
-        flush_if_large();
-    }
-    CountRecord& count = counts(event.category);
-    if (is_immediate(posting.method)) {
+EVSCOPE_ALWAYS_INLINE void Scribe::count_post(CategoryId category, Method method) {
+    CountRecord& count = counts(category);
+    if (is_immediate(method)) {
         ++count.sent;
     } else {
         ++count.posted;
         ++count.queued;
     }
-    Ticket made{.id = EventId{++last_event_}, .method = posting.method};
+}
+
+void Scribe::posted(Ticket& ticket, const EventView& event, const Posting& posting) {
+    ticket.id = EventId{++last_event_};
+    ticket.method = posting.method;
     if (tracing_) {
-        const bool made_here = posting.thread == ThreadToken::none && posting.method != Method::post_after;
-        made.cause = made_here ? current_event() : posting.cause;
-        made.owner = posting.origin.owner.id;
-        made.site = names_.site(posting.origin.site, batch_);
-        made.thread = names_.thread(posting.thread);
-        names_.owner(posting.origin.owner, batch_);
-        write_post(batch_.posts.emplace_back(), made, event, posting.key);
+        record_post(ticket, event, posting);
+    } else {
+        count_post(event.category, posting.method);
     }
-    ticket = made;
+}
+
+void Scribe::record_post(Ticket& ticket, const EventView& event, const Posting& posting) {
+    if (batch_.posts.size() >= records_per_batch || payloads_.size() >= payload_bytes_per_batch) [[unlikely]] {
+        flush_if_large();
+    }
+    count_post(event.category, posting.method);
+    const bool made_here = posting.thread == ThreadToken::none && posting.method != Method::post_after;
+    ticket.cause = made_here ? current_ : posting.cause;
+    ticket.owner = posting.origin.owner.id;
+    ticket.site = names_.site(posting.origin.site, batch_);
+    ticket.thread = names_.thread(posting.thread);
+    names_.owner(posting.origin.owner, batch_);
+    write_post(batch_.posts.emplace_back(), ticket, event, posting.key);
 }
 
 void Scribe::ended(EventId event, CategoryId category, Outcome outcome, EventId survivor) {
@@ -129,7 +138,7 @@ void Scribe::refused_elsewhere(CategoryId category, std::uint64_t count) {
 }
 
 EventId Scribe::current_event() const {
-    return deliveries_.empty() ? EventId::none : deliveries_.back().event;
+    return current_;
 }
 
 void Scribe::drain_began() {
@@ -137,75 +146,113 @@ void Scribe::drain_began() {
     drain_start_ = last_mark_ = clock_.now();
 }
 
-void Scribe::delivery_began(const Ticket& ticket, CategoryId category, Frames wait) {
+EVSCOPE_ALWAYS_INLINE Scribe::Delivery Scribe::begin(const Ticket& ticket, CategoryId category, Frames wait) {
     const bool queued = !is_immediate(ticket.method);
     if (queued) {
         CountRecord& count = counts(category);
         ++phase_;
         ++count.dispatched;
         --count.queued;
-        if (wait.count != 0) {
-            count.wait_total += wait.count;
-            count.wait_max = std::max(count.wait_max, wait.count);
-        }
+        count.wait_total += wait.count;
+        count.wait_max = std::max(count.wait_max, wait.count);
     }
-    const std::size_t depth = deliveries_.size();
-    Delivery& delivery = deliveries_.emplace_back();
-    delivery.event = ticket.id;
-    delivery.category = category;
-    delivery.timed = tracing_ || --until_sample_ == 0;
+    Delivery delivery{ticket.id, std::exchange(current_, ticket.id), category, tracing_ || --until_sample_ == 0};
     if (tracing_) {
         // A queued event starts where the one before it ended, which saves a clock read.
         delivery.last_mark = queued && draining_ ? last_mark_ : clock_.now();
-        delivery.dispatch = sealed_dispatches_ + batch_.dispatches.size();
+        delivery.dispatch = dispatches_++;
         DispatchRecord& record = batch_.dispatches.emplace_back();
-        record.event = ticket.id;
+        record.event = delivery.event;
         record.start = delivery.last_mark;
-        record.depth = static_cast<std::uint8_t>(std::min<std::size_t>(depth, UINT8_MAX));
-    } else if (delivery.timed) {
+        record.depth = static_cast<std::uint8_t>(std::min<std::size_t>(depth_, UINT8_MAX));
+    } else if (delivery.timed) [[unlikely]] {
         until_sample_ = sample_period;
         delivery.last_mark = clock_.now();
     }
+    ++depth_;
+    return delivery;
 }
 
-void Scribe::called(Listener& listener) {
+EVSCOPE_ALWAYS_INLINE void Scribe::count_call(Listener& listener) {
     std::vector<CallCountRecord>& call_counts = batch_.call_counts;
     if (listener.hint >= call_counts.size() || call_counts[listener.hint].subscriber != listener.id) [[unlikely]] {
         listener.hint = static_cast<std::uint32_t>(call_counts.size());
         call_counts.push_back({listener.id});
     }
     ++call_counts[listener.hint].calls;
+}
 
-    Delivery& delivery = deliveries_.back();
+EVSCOPE_ALWAYS_INLINE void Scribe::time_call(Delivery& delivery, SubscriberId subscriber) {
     if (delivery.timed) {
-        last_mark_ = std::max(clock_.now(), delivery.last_mark);
-        const Duration time = last_mark_ - std::exchange(delivery.last_mark, last_mark_);
         CallRecord& record = batch_.calls.emplace_back();
         record.event = tracing_ ? delivery.event : EventId::none;
-        record.subscriber = listener.id;
-        record.time = time;
-        counts(delivery.category).handler_time += tracing_ ? time : time * sample_period;
+        record.subscriber = subscriber;
+        Duration& total = counts(delivery.category).handler_time;
+        last_mark_ = std::max(clock_.now(), delivery.last_mark);
+        record.time = last_mark_ - std::exchange(delivery.last_mark, last_mark_);
+        total += record.time * (tracing_ ? 1 : sample_period);
     }
 }
 
-void Scribe::delivery_ended(Outcome outcome) {
+EVSCOPE_ALWAYS_INLINE void Scribe::end(const Delivery& delivery, Outcome outcome) {
     if (outcome != Outcome::handled) [[unlikely]] {
-        const Delivery& delivery = deliveries_.back();
         counts(delivery.category).unheard += outcome == Outcome::unheard ? 1 : 0;
         counts(delivery.category).muted += outcome == Outcome::muted ? 1 : 0;
         if (tracing_ && delivery.dispatch >= sealed_dispatches_) {
             batch_.dispatches[delivery.dispatch - sealed_dispatches_].outcome = outcome;
         }
     }
-    deliveries_.pop_back();
+    current_ = delivery.outer;
+    --depth_;
+    if (!draining_ || dispatches_ - sealed_dispatches_ >= records_per_batch) [[unlikely]] {
+        flush_between_events();
+    }
+}
+
+void Scribe::flush_between_events() {
     // A game that sends but has stopped draining is still heard from.
     constexpr Duration longest_silence = std::chrono::milliseconds{500};
-    if (!draining_ && deliveries_.empty() && last_mark_ - last_seal_ > longest_silence) [[unlikely]] {
+    if (!draining_ && depth_ == 0 && last_mark_ - last_seal_ > longest_silence) {
         flush();
-    } else if (batch_.calls.size() + batch_.dispatches.size() >= 2 * records_per_batch) [[unlikely]] {
+    } else if (batch_.dispatches.size() >= records_per_batch) {
         flush_if_large();
         last_mark_ = clock_.now();
     }
+}
+
+void Scribe::delivery_began(const Ticket& ticket, CategoryId category, Frames wait) {
+    deliveries_.emplace_back() = begin(ticket, category, wait);
+}
+
+void Scribe::called(Listener& listener) {
+    count_call(listener);
+    time_call(deliveries_.back(), listener.id);
+}
+
+void Scribe::delivery_ended(Outcome outcome) {
+    end(deliveries_.back(), outcome);
+    deliveries_.pop_back();
+}
+
+void Scribe::deliver_to_one(const Ticket& ticket, CategoryId category, Frames wait, Listener& listener,
+                            const Call& call) {
+    Delivery delivery = begin(ticket, category, wait);
+    // The handler may move the listener, so it is finished with first.
+    count_call(listener);
+    const SubscriberId subscriber = listener.id;
+#if EVSCOPE_EXCEPTIONS
+    try {
+        call();
+    } catch (...) {
+        time_call(delivery, subscriber);
+        end(delivery, Outcome::threw);
+        throw;
+    }
+#else
+    call();
+#endif
+    time_call(delivery, subscriber);
+    end(delivery, Outcome::handled);
 }
 
 void Scribe::end_drain(DrainRecord drain) {
@@ -235,7 +282,7 @@ BatchPtr Scribe::seal(FrameId frame) {
     batch_.payloads.assign(payloads_.bytes().begin(), payloads_.bytes().end());
     payloads_.clear();
     batch_.frame = frame;
-    sealed_dispatches_ += batch_.dispatches.size();
+    sealed_dispatches_ = dispatches_;
     last_seal_ = last_mark_;
     return batch_.drain || batch_.bytes() > sizeof(Batch) ? hand_over() : nullptr;
 }

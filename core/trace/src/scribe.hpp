@@ -23,6 +23,8 @@ public:
     void delivery_began(const Ticket& ticket, CategoryId category, Frames wait) final;
     void called(Listener& listener) final;
     void delivery_ended(Outcome outcome) final;
+    void deliver_to_one(const Ticket& ticket, CategoryId category, Frames wait, Listener& listener,
+                        const Call& call) final;
     void error_reported(std::string_view message) final;
     void module_unloading() final;
 
@@ -45,10 +47,11 @@ protected:
 private:
     struct Delivery {
         EventId event;
+        EventId outer; ///< The event whose delivery this one is nested in.
         CategoryId category;
         bool timed;
-        std::size_t dispatch; ///< Its place among all DispatchRecords ever written.
-        Timestamp last_mark;
+        std::size_t dispatch = 0; ///< Its place among all DispatchRecords ever written.
+        Timestamp last_mark{};
     };
 
     /// Storage of large batches, on its way back from the observers.
@@ -64,7 +67,14 @@ private:
         }
         return tally.counts;
     }
-    void touch(CategoryId category);
+    EVSCOPE_COLD void touch(CategoryId category);
+    void count_post(CategoryId category, Method method);
+    Delivery begin(const Ticket& ticket, CategoryId category, Frames wait);
+    void count_call(Listener& listener);
+    void time_call(Delivery& delivery, SubscriberId subscriber);
+    void end(const Delivery& delivery, Outcome outcome);
+    EVSCOPE_NOINLINE void flush_between_events();
+    EVSCOPE_NOINLINE void record_post(Ticket& ticket, const EventView& event, const Posting& posting);
     void write_post(PostRecord& record, const Ticket& ticket, const EventView& event, std::uint64_t key);
     void flush_if_large();
     BatchPtr hand_over();
@@ -76,9 +86,12 @@ private:
 
     std::vector<Tally> tallies_; ///< By category.
     std::vector<CategoryId> touched_;
-    std::vector<Delivery> deliveries_;
+    std::vector<Delivery> deliveries_; ///< Those begun by `delivery_began`.
+    EventId current_{};
+    std::size_t depth_ = 0;
     ByteBuffer payloads_;
     std::uint64_t last_event_ = 0;
+    std::size_t dispatches_ = 0;
     std::size_t sealed_dispatches_ = 0;
     std::uint32_t phase_ = 0;
     std::uint32_t until_sample_ = 1;

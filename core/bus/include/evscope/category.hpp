@@ -241,15 +241,6 @@ private:
 
     /// Reads nothing of `this` after the call, since a handler may destroy the handle.
     EVSCOPE_ALWAYS_INLINE bool sent_inline(const Payload& event) const {
-        struct Sending {
-            detail::CoreHead& core;
-            EVSCOPE_ALWAYS_INLINE ~Sending() {
-                core.sending = nullptr;
-                if (core.untidy) [[unlikely]] {
-                    detail::tidy(core);
-                }
-            }
-        };
         detail::CoreHead* const core = core_.head();
         if (core == nullptr || !detail::is_this_thread(core->send_gate) || core->sending != nullptr) [[unlikely]] {
             return false;
@@ -259,7 +250,12 @@ private:
             return false;
         }
         core->sending = channel_;
-        const Sending sending{*core};
+        const detail::OnExit finish{[core] {
+            core->sending = nullptr;
+            if (core->untidy) [[unlikely]] {
+                detail::tidy(*core);
+            }
+        }};
         target.call(target.context, &event);
         return true;
     }

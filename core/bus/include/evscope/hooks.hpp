@@ -74,15 +74,15 @@ public:
     /// One event of the backlog. An empty ticket is filled in.
     virtual void waiting(Ticket& ticket, const EventView& event, std::uint64_t key, FrameId posted) = 0;
 
-    /// Before coalescing or refusal.
+    /// Before coalescing or refusal. The ticket is empty.
     virtual void posted(Ticket& ticket, const EventView& event, const Posting& posting) = 0;
     virtual void ended(EventId event, CategoryId category, Outcome outcome, EventId survivor) = 0;
     /// Posts that other threads had refused, of which only the number is known.
     virtual void refused_elsewhere(CategoryId category, std::uint64_t count) = 0;
     [[nodiscard]] virtual EventId current_event() const = 0;
 
-    /// Before anything else, with no delivery under way: the moment for commands. Returns whether a debugger holds
-    /// or watches the queue, so that `objection` must be asked before each event.
+    /// Before anything else, with no delivery under way: the moment for commands. Returns whether a debugger holds,
+    /// mutes or watches anything, so that `objection` must be asked before each event.
     virtual bool drain_starting() = 0;
     /// After timers and other threads' posts have joined the queue.
     virtual void drain_began() = 0;
@@ -93,6 +93,9 @@ public:
     virtual void delivery_began(const Ticket& ticket, CategoryId category, Frames wait) = 0;
     virtual void called(Listener& listener) = 0;
     virtual void delivery_ended(Outcome outcome) = 0;
+    /// Those three around one handler, which it calls. The commonest delivery costs a third less this way.
+    virtual void deliver_to_one(const Ticket& ticket, CategoryId category, Frames wait, Listener& listener,
+                                const detail::Call& call) = 0;
     /// The observer fills in the times.
     virtual void drain_ended(DrainRecord drain) = 0;
 

@@ -16,6 +16,10 @@ namespace evscope {
 /// queues are not observed. Events enqueued through an `entt::dispatcher&` are seen at the next `update`, with no
 /// call site, once their type has been used here.
 class EnttDispatcher : public entt::dispatcher {
+    [[nodiscard]] auto triggering() {
+        return detail::OnExit{[this, before = std::exchange(triggering_, true)] { triggering_ = before; }};
+    }
+
 public:
     using Site = std::source_location;
 
@@ -43,7 +47,7 @@ public:
     }
 
     template <class Event> void trigger(entt::id_type queue, Event&& event = {}) {
-        const Restore<bool> restore{triggering_, std::exchange(triggering_, true)};
+        const auto scope = triggering();
         entt::dispatcher::trigger(queue, std::forward<Event>(event));
     }
 
@@ -53,7 +57,7 @@ public:
         if (!has_listeners<Plain>()) {
             delivery.unheard();
         }
-        const Restore<bool> restore{triggering_, std::exchange(triggering_, true)};
+        const auto scope = triggering();
         entt::dispatcher::trigger(std::forward<Event>(event));
     }
 
@@ -67,12 +71,6 @@ public:
     }
 
 private:
-    template <class T> struct Restore {
-        T& variable;
-        T value;
-        ~Restore() { variable = value; }
-    };
-
     struct Watched {
         CategoryId category{};
         bool has_listeners = false;
@@ -140,16 +138,12 @@ private:
             update();
             return;
         }
-        struct Finish {
-            EnttDispatcher& self;
-            ~Finish() {
-                self.delivery_.reset();
-                self.mark_all(false);
-            }
-        };
         mark_all(true);
         const ForeignBus::Drain drain = mirror_.drain();
-        const Finish finish{*this};
+        const detail::OnExit finish{[this] {
+            delivery_.reset();
+            mark_all(false);
+        }};
         update();
     }
 

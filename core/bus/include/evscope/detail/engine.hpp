@@ -38,6 +38,22 @@ struct Target {
     void* context = nullptr;
 };
 
+struct Call {
+    Target target;
+    const void* payload = nullptr;
+
+    void operator()() const { target.call(target.context, payload); }
+};
+
+/// Runs `action` when the scope ends, by whatever way.
+template <class Action> struct OnExit {
+    Action action;
+    EVSCOPE_ALWAYS_INLINE explicit OnExit(Action at_exit) : action{at_exit} {}
+    OnExit(const OnExit&) = delete;
+    OnExit& operator=(const OnExit&) = delete;
+    EVSCOPE_ALWAYS_INLINE ~OnExit() { action(); }
+};
+
 /// Where a drain has got to in a run: a stretch of records in one chunk, which it delivers with no other bookkeeping.
 struct Run {
     std::byte* current = nullptr;                 ///< The record that is being delivered.
