@@ -54,7 +54,7 @@ struct Workspace {
     ProblemWatch problems{session};
     Console console{session, problems};
     TuningControls tuning{session};
-    std::array<std::unique_ptr<PanelView>, all_panels.size()> panels;
+    std::array<std::shared_ptr<PanelView>, all_panels.size()> panels;
 };
 
 } // namespace
@@ -123,9 +123,9 @@ bool Inspector::busy() const noexcept {
 
 void Inspector::draw_panel(Panel panel) {
     const auto workspace = parts_->for_drawing();
-    auto& view = workspace->panels[raw(panel)];
+    std::shared_ptr<PanelView> view = workspace->panels[raw(panel)];
     if (!view) {
-        view = workspace->make(panel);
+        view = workspace->panels[raw(panel)] = workspace->make(panel);
     }
     // A window that sizes itself to its contents has no room left to fill, so ask for some.
     const ImVec2 room = ImGui::GetContentRegionAvail();

@@ -296,8 +296,10 @@ void Overlay::draw_window(Panel panel, bool* open) {
 void Overlay::draw_contents(Panel panel) {
     parts_->update_once();
     // With no strip on screen, this is the only place to say that the queue is held or muted.
+    ImGui::PushID(title(panel));
     parts_->bus().inspector.draw_banner();
     parts_->bus().inspector.draw_panel(panel);
+    ImGui::PopID();
 }
 
 bool Overlay::visible() const noexcept {

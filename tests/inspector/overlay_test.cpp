@@ -1,6 +1,7 @@
 // The overlay in a host's ImGui.
 #include "rig.hpp"
 
+#include <evscope/foreign_bus.hpp>
 #include <evscope/overlay.hpp>
 
 #include <cstring>
@@ -189,4 +190,21 @@ TEST_CASE_FIXTURE(Game, "a key held while the overlay is clicked is released to 
     }
     screen.frames(2);
     CHECK(ImGui::GetIO().WantCaptureKeyboard); // What is typed into the field from now on is not the game's.
+}
+
+TEST_CASE("a game's own bus shows what it has, and what it lacks") {
+    Screen screen;
+    ForeignBus own{{.name = "legacy"}};
+    Overlay overlay{own, {.expanded = true}};
+    const CategoryId tick = own.category("tick");
+    own.posted(tick);
+    {
+        const auto drain = own.drain();
+    }
+    screen.draw = [&] { overlay.draw(); };
+    screen.frames(3);
+    CHECK_SHOWN("depth | 1 | drained | 0 | MAX_PER_FRAME | no cap");
+    CHECK_HIDDEN("1,000,000,000");
+    screen.move(screen.place_of("Hold"));
+    CHECK_SHOWN("this source does not allow it");
 }

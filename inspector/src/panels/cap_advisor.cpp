@@ -61,6 +61,13 @@ public:
         if (task_.has_progress()) {
             same_line_if_room(em(15));
             task_.draw_progress("Replaying");
+        } else if (task_.result() && !frames_in_view_ &&
+                   raw(task_.result()->frames.end) + frames_between_runs < raw(model_.now())) {
+            same_line_if_room(button_width("Refresh"));
+            if (button("Refresh", "Take in the latest frames now.")) {
+                task_.reset();
+                session_.busy = true;
+            }
         }
         if (!task_.result()) {
             empty_state("No estimate yet.", "The recorded events are replayed under other caps.");
@@ -188,12 +195,19 @@ private:
 
         const Estimate* nearest = nullptr;
         float nearest_distance = em();
+        float labelled_to = chart.plot().top + em(1.5F);
         for (const Estimate& estimate : estimates) {
             const Point point = point_of(estimate);
             if (point.y > ceiling) {
                 continue;
             }
             chart.dot(point, meets_goal(estimate) ? color::good : color::other, em(0.2F));
+            if (const float y = chart.pixel_y(point.y); y > labelled_to && y < chart.plot().bottom - em()) {
+                const float x = chart.pixel_x(point.x) - em(0.5F);
+                canvas.text({chart.plot().left, y - em(0.5F), x, y + em(0.5F)}, name_of(estimate), color::dim(),
+                            Align::right);
+                labelled_to = y + em(1.2F);
+            }
             const ImVec2 mouse = ImGui::GetMousePos();
             const float distance = std::hypot(chart.pixel_x(point.x) - mouse.x, chart.pixel_y(point.y) - mouse.y);
             if (chart.hovered() && distance < nearest_distance) {

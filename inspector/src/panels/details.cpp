@@ -90,7 +90,7 @@ private:
         if (!canvas.text(name, heading.name, color::white) && canvas.hovered(name)) {
             tooltip(heading.name);
         }
-        if (text_width(heading.kind) <= part.width()) {
+        if (heading.kind != heading.name && text_width(heading.kind) <= part.width()) {
             canvas.text(part, heading.kind, color::dim());
         }
     }

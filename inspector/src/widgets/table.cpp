@@ -66,9 +66,10 @@ std::vector<std::size_t> sorted_positions(const std::vector<Cell>& keys, bool de
 
 bool Refresh::due(std::size_t items) {
     const int frame = ImGui::GetFrameCount();
-    if (frame < next_frame_) {
+    if (frame >= last_frame_ && frame < next_frame_) { // The count starts again with a new ImGui context.
         return false;
     }
+    last_frame_ = frame;
     next_frame_ = frame + 1 + static_cast<int>(std::min(items / items_refreshed_per_frame, longest_refresh_gap));
     return true;
 }

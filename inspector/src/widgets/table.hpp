@@ -116,9 +116,9 @@ private:
 class Refresh {
 public:
     [[nodiscard]] bool due(std::size_t items);
-    void force() { next_frame_ = 0; }
 
 private:
+    int last_frame_ = 0;
     int next_frame_ = 0;
 };
 
