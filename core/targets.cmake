@@ -9,6 +9,10 @@ function(evscope_own_code target)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
             $<$<BOOL:${EVSCOPE_WARNINGS_AS_ERRORS}>:-Werror>)
+        # g++ 12 sees overlaps in std::string's concatenation that are not there (GCC bug 105651).
+        if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+            target_compile_options(${target} PRIVATE -Wno-restrict)
+        endif()
         # clang flags a deprecated call inside libstdc++ 12's own std::stable_sort.
         target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
     endif()

@@ -17,3 +17,8 @@ if(TARGET evscope::imgui_sdl2_renderer)
 else()
     message(STATUS "evscope: no SDL2, or no source of ImGui's backend for its renderer, so no SDL2 example")
 endif()
+
+add_executable(evscope_example_own_queue own_queue.cpp)
+evscope_own_code(evscope_example_own_queue)
+set_target_properties(evscope_example_own_queue PROPERTIES OUTPUT_NAME evscope-example-own-queue)
+target_link_libraries(evscope_example_own_queue PRIVATE evscope::link)
