@@ -43,17 +43,23 @@ struct ScriptedRun {
                 } else if (kind == 5) {
                     relay.send(next);
                 } else {
-                    categories[next].post_after(Frames{1}, 0);
+                    timers.push_back(categories[next].post_after(Frames{1}, 0));
                 }
             }));
         }
         for (int frame = 0; frame < frames; ++frame) {
-            for (std::uint64_t i = frame < busy_frames ? dice.below(dice.one_in(8) ? 50 : 8) : 0; i > 0; --i) {
+            for (std::uint64_t i = frame < busy_frames ? dice.below(dice.one_in(8) ? 36 : 6) : 0; i > 0; --i) {
                 post_one(dice);
             }
             depths.push_back(bus.drain().remaining);
         }
         test::pump(probe, model);
+    }
+
+    /// A recording does not show what a handler posts if it never ran, or if its timer has yet to come due.
+    [[nodiscard]] bool shows_every_handler() const {
+        const auto ran = [&](const Category<int>& it) { return model.find_category(it.name())->totals.dispatched > 0; };
+        return std::ranges::all_of(categories, ran) && std::ranges::none_of(timers, &Timer::pending);
     }
 
     void post_one(test::Dice& dice) {
@@ -63,7 +69,7 @@ struct ScriptedRun {
         } else if (kind == 2) {
             category.post_after(Frames{dice.below(3)}, 0);
         } else {
-            category.post(0);
+            post_many(category, kind == 3 ? 4 : 1);
         }
     }
 
@@ -72,6 +78,7 @@ struct ScriptedRun {
     Model model;
     std::vector<Category<int>> categories;
     std::vector<Subscription> handlers;
+    std::vector<Timer> timers;
     std::vector<std::uint64_t> depths;
 };
 
@@ -113,16 +120,16 @@ Model overloaded_model() {
 } // namespace
 
 TEST_CASE("for a game that does not react to delay, predictions equal real runs at other caps") {
-    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    constexpr std::uint64_t seeds = 80;
+    std::uint64_t compared = 0;
+    for (std::uint64_t seed = 0; seed < seeds; ++seed) {
         const ScriptedRun recorded{seed, 6 + seed % 7};
         CAPTURE(seed);
         REQUIRE(predict(recorded.model, std::nullopt)->depths == recorded.depths);
-        // Only a recording that dispatched every category shows what each handler posts.
-        if (std::ranges::any_of(recorded.categories, [&](const auto& it) {
-                return recorded.model.find_category(it.name())->totals.dispatched == 0;
-            })) {
+        if (!recorded.shows_every_handler()) {
             continue;
         }
+        ++compared;
         for (const std::size_t cap : {1, 3, 5, 9, 17, 200}) {
             CAPTURE(cap);
             const ScriptedRun real{seed, cap};
@@ -137,6 +144,7 @@ TEST_CASE("for a game that does not react to delay, predictions equal real runs 
             }
         }
     }
+    CHECK(compared > seeds * 3 / 4);
 }
 
 TEST_CASE("the advice is the smallest cap that meets the goal") {

@@ -112,6 +112,7 @@ TEST_CASE("with a range of detail, a model has counts for all frames and events 
     Model cramped{{.history_bytes = 3000, .detail = FrameRange{.begin = range.begin}}};
     for (int frame = 0; frame < 100; ++frame) {
         post_many(numbers, frame % 8 == 7 ? 50 : 3);
+        probe.poll();
         bus.drain();
         while (const BatchPtr batch = probe.take()) {
             for (Model* const model : {&whole, &part, &cramped}) {

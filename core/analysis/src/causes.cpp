@@ -11,10 +11,6 @@ using namespace analysis;
 
 static_assert(CauseTree::max_nodes < UINT16_MAX);
 
-Duration time_of(const Model& model, EventId id) {
-    return model.dispatch_of(id).value_or(DispatchInfo{}).time;
-}
-
 CauseNode node_of(const Model& model, const EventInfo& event) {
     return {.event = event.id,
             .category = event.category,
@@ -24,7 +20,7 @@ CauseNode node_of(const Model& model, const EventInfo& event) {
             .lost = event.lost,
             .posted = event.posted,
             .wait = event.wait,
-            .time = time_of(model, event.id)};
+            .time = model.handler_time(event.id)};
 }
 
 std::string origin_text(const Model& model, const CauseTree& tree) {

@@ -35,11 +35,14 @@ float RecordingReader::progress() const noexcept {
 }
 
 bool RecordingReader::advance(const Model& model, std::uint64_t slice) {
+    if (stage_ == Stage::stretches) {
+        return find_stretches(slice);
+    }
     const FrameId needed{raw(out_.range.begin) + out_.frames.size()};
     if (stage_ > Stage::choose && model.detailed_frames().begin > needed && !start_again(model)) {
         out_.range.end = needed;
         conclude();
-        return true;
+        return false;
     }
     // The stages before the last are mostly short, and the history may move on between two calls.
     if (stage_ == Stage::start) {
@@ -57,7 +60,10 @@ bool RecordingReader::advance(const Model& model, std::uint64_t slice) {
     if (stage_ == Stage::earlier) {
         read_earlier(model, slice);
     }
-    return stage_ == Stage::frames && read_frames(model, slice);
+    if (stage_ == Stage::frames && read_frames(model, slice)) {
+        conclude();
+    }
+    return false;
 }
 
 /// Each attempt leaves the history more room to move. Returns false if what has been read will have to do.
@@ -167,7 +173,6 @@ bool RecordingReader::read_frames(const Model& model, std::uint64_t slice) {
     for (std::uint64_t work = 0; work < slice; ++work) {
         const FrameId frame{raw(out_.range.begin) + out_.frames.size()};
         if (frame == out_.range.end) {
-            conclude();
             return true;
         }
         const Row end = model.rows(FrameRange::only(frame)).end;
@@ -212,8 +217,7 @@ std::uint32_t RecordingReader::add(const Model& model, const EventInfo& event) {
     const bool ended_in_range = !event.waiting() && event.ended() < out_.range.end;
     if (event.delivered() && ended_in_range) {
         arrival.like = category.example = index;
-        arrival.cost =
-            clamped(static_cast<std::uint64_t>(model.dispatch_of(event.id).value_or(DispatchInfo{}).time.count()));
+        arrival.cost = clamped(static_cast<std::uint64_t>(model.handler_time(event.id).count()));
         handler_time_ += arrival.cost;
     } else if (const std::uint32_t survivor = arrival_of(model, event.survivor); survivor != no_arrival) {
         arrival.like = out_.arrivals[survivor].like;
@@ -266,7 +270,34 @@ void RecordingReader::read_post(const Model& model, const EventInfo& event) {
     last_child_ = index;
 }
 
+bool RecordingReader::find_stretches(std::uint64_t slice) {
+    // Together these keep a stretch's cost within 32 bits.
+    constexpr std::uint32_t max_length = 1024;
+    constexpr std::uint32_t max_cost = UINT32_MAX / max_length;
+    for (; slice > 0 && out_.stretches.size() < out_.arrivals.size(); --slice) {
+        const std::size_t index = out_.arrivals.size() - 1 - out_.stretches.size();
+        const Arrival& arrival = out_.arrivals[index];
+        const Arrival* const behaviour = out_.behaviour_of(arrival);
+        Stretch stretch{.cost = behaviour != nullptr ? behaviour->cost : 0};
+        const bool plain = !arrival.child && !arrival.timer && arrival.timing == 0 && arrival.key == 0 &&
+                           stretch.cost <= max_cost && (behaviour == nullptr || behaviour->first_child == no_arrival);
+        if (!out_.stretches.empty() && out_.stretches.back().length < max_length) {
+            const Arrival& next = out_.arrivals[index + 1];
+            if ((arrival.child && next.child) ||
+                (plain && next_is_plain_ && arrival.category == next.category && arrival.priority == next.priority)) {
+                stretch.length += out_.stretches.back().length;
+                stretch.cost += out_.stretches.back().cost;
+            }
+        }
+        next_is_plain_ = plain;
+        out_.stretches.push_back(stretch);
+    }
+    return out_.stretches.size() == out_.arrivals.size();
+}
+
 void RecordingReader::conclude() {
+    stage_ = Stage::stretches;
+    out_.stretches.reserve(out_.arrivals.size());
     out_.keys = static_cast<std::uint32_t>(keys_.size());
     // Of the events that one frame removed from one category, only the last marks the moment.
     std::ranges::sort(out_.clears, [](const Clear& a, const Clear& b) {

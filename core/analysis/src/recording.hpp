@@ -25,6 +25,13 @@ struct Arrival {
     bool timer : 1 = false;
 };
 
+/// From one arrival on, the neighbours that a replay can take together: the game's own plain posts to one category,
+/// or posts of handlers, which it skips. This makes a replay cost by the burst and not by the event.
+struct Stretch {
+    std::uint32_t length = 1;
+    std::uint32_t cost = 0;
+};
+
 struct Limit {
     std::uint64_t events = 0;
     Overflow overflow = Overflow::refuse;
@@ -62,8 +69,9 @@ struct Clear {
 struct Recording {
     FrameRange range{FrameId{}, FrameId{}}; ///< Empty if no frame has all its events.
     std::vector<Arrival> arrivals;
-    std::uint32_t waiting = 0;   ///< The first arrivals were in the queue when the range began.
-    std::uint32_t inherited = 0; ///< Of those, the ones that had already sat through a drain.
+    std::vector<Stretch> stretches; ///< One for each arrival, the last arrival's first.
+    std::uint32_t waiting = 0;      ///< The first arrivals were in the queue when the range began.
+    std::uint32_t inherited = 0;    ///< Of those, the ones that had already sat through a drain.
     std::vector<RecordedFrame> frames;
     std::vector<RecordedCategory> categories;
     std::vector<LimitChange> limit_changes;
@@ -72,6 +80,16 @@ struct Recording {
     std::array<std::uint8_t, priority_count> passed_over{};
     SettingsRecord settings;
     Duration overhead{}; ///< What a drain spends on each event beyond its handlers.
+
+    [[nodiscard]] const Stretch& stretch_from(std::uint32_t arrival) const noexcept {
+        return stretches[arrivals.size() - 1 - arrival];
+    }
+
+    /// The arrival whose cost and children an event has when it is dispatched, or null if its category never was.
+    [[nodiscard]] const Arrival* behaviour_of(const Arrival& arrival) const noexcept {
+        const std::uint32_t like = arrival.like != no_arrival ? arrival.like : categories[arrival.category].example;
+        return like != no_arrival ? &arrivals[like] : nullptr;
+    }
 };
 
 /// Fills a Recording in slices. If the history moves past what it has yet to read, it starts again further on.
@@ -85,7 +103,7 @@ public:
     [[nodiscard]] Recording take() noexcept { return std::move(out_); }
 
 private:
-    enum class Stage : std::uint8_t { start, choose, older, earlier, frames };
+    enum class Stage : std::uint8_t { start, choose, older, earlier, frames, stretches };
 
     struct KeyHash {
         std::size_t operator()(const std::pair<std::uint64_t, CategoryId>& key) const noexcept;
@@ -102,6 +120,7 @@ private:
     std::uint32_t add(const Model& model, const EventInfo& event);
     [[nodiscard]] std::uint32_t arrival_of(const Model& model, EventId id) const;
     void conclude();
+    bool find_stretches(std::uint64_t slice);
 
     FrameRange wanted_;
     Recording out_;
@@ -121,6 +140,7 @@ private:
     std::unordered_map<std::uint32_t, std::uint32_t>
         later_children_; ///< For an event whose posts did not all come together, the last so far.
     double handler_time_ = 0;
+    bool next_is_plain_ = false;
 };
 
 } // namespace evscope::analysis

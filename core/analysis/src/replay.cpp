@@ -50,25 +50,20 @@ Scheduler::Waiting Replay::waiting() const noexcept {
     return {lanes_[0].waiting > 0, lanes_[1].waiting > 0, lanes_[2].waiting > 0};
 }
 
-inline void Replay::enqueue(std::uint32_t index, std::uint32_t key, std::uint32_t age) {
+inline void Replay::enqueue(std::uint32_t index, std::uint32_t key, std::uint32_t age, std::uint32_t count) {
     const Arrival& arrival = recording_.arrivals[index];
     Category& category = categories_[arrival.category];
     const std::size_t lane_index = raw(category.priority.value_or(arrival.priority));
     Lane& lane = lanes_[lane_index];
-    if (lane.waiting++ == 0) {
-        lane.entries.clear();
-        lane.head = 0;
-        lanes_changed_ = true;
-    }
+    lanes_changed_ |= lane.waiting == 0;
+    lane.waiting += count;
     if (category.places) {
-        category.places->push_back({lane_index, lane.entries.size()});
+        category.places->push_back({lane_index, lane.erased + lane.entries.size()});
     }
-    lane.entries.push_back({index, key, clock_ - age});
-    if (key != 0) {
-        key_waits_[key] = 1;
-    }
-    ++category.waiting;
-    ++depth_;
+    lane.entries.push_back({index, key, clock_ - age, count});
+    key_waits_[key] = 1;
+    category.waiting += count;
+    depth_ += count;
 }
 
 inline void Replay::post(std::uint32_t index) {
@@ -94,10 +89,24 @@ inline void Replay::post(std::uint32_t index) {
     enqueue(index, key, 0);
 }
 
+/// Posts up to `most` arrivals from `index` on at once, if nothing can befall any of them alone. Returns how many.
+std::uint32_t Replay::post_stretch(std::uint32_t index, std::uint32_t most) {
+    const std::uint32_t count = std::min(recording_.stretch_from(index).length, most);
+    const Category& category = categories_[recording_.arrivals[index].category];
+    if (count == 1 || category.places || category.coalesced || depth_ + count > capacity_ ||
+        (category.limit.events > 0 && category.waiting + count > category.limit.events)) {
+        post(index);
+        return 1;
+    }
+    work_ += count;
+    enqueue(index, 0, 0, count);
+    return count;
+}
+
 void Replay::drop_oldest(Category& category) {
     const Place place = category.places->front();
     category.places->pop_front();
-    Entry& entry = lanes_[place.lane].entries[place.index];
+    Entry& entry = lanes_[place.lane].entries[place.index - lanes_[place.lane].erased];
     entry.arrival = no_arrival;
     key_waits_[entry.key] = 0;
     lanes_changed_ |= --lanes_[place.lane].waiting == 0;
@@ -125,56 +134,69 @@ void Replay::settle_waits() {
     }
 }
 
-inline void Replay::count_wait(std::uint32_t wait) {
+inline void Replay::count_wait(std::uint32_t wait, std::uint32_t events) {
     if (wait != run_wait_) {
         settle_waits();
         run_wait_ = wait;
     }
-    ++run_length_;
+    run_length_ += events;
 }
 
-inline Duration Replay::dispatch(std::size_t lane_index) {
+Duration Replay::cost_of(std::uint32_t first, std::uint32_t count) const noexcept {
+    const Stretch& stretch = recording_.stretch_from(first);
+    const std::uint32_t rest = count < stretch.length ? recording_.stretch_from(first + count).cost : 0;
+    return Duration{stretch.cost - rest} + recording_.overhead * count;
+}
+
+/// Handles up to `most` events of the lane's first entry, and at least one. Returns how many.
+inline std::uint32_t Replay::dispatch(std::size_t lane_index, std::uint64_t most, Duration budget, Duration& spent) {
     Lane& lane = lanes_[lane_index];
     while (lane.entries[lane.head].arrival == no_arrival) {
         ++lane.head;
     }
-    const Entry entry = lane.entries[lane.head];
-    const Arrival& arrival = recording_.arrivals[entry.arrival];
+    Entry& entry = lane.entries[lane.head];
+    const std::uint32_t first = entry.arrival;
+    auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(entry.count, most));
+    while (count > 1 && budget > Duration::zero() && spent + cost_of(first, count - 1) >= budget) {
+        count /= 2;
+    }
+    spent += cost_of(first, count);
+
+    const Arrival& arrival = recording_.arrivals[first];
     Category& category = categories_[arrival.category];
     if (category.places) {
-        category.places->erase(std::ranges::find(*category.places, Place{lane_index, lane.head}));
-    }
-    ++lane.head;
-    lanes_changed_ |= --lane.waiting == 0;
-    --category.waiting;
-    --depth_;
-    if (entry.key != 0) {
-        key_waits_[entry.key] = 0;
+        category.places->erase(std::ranges::find(*category.places, Place{lane_index, lane.erased + lane.head}));
     }
     if (category.watched) {
-        count_wait(clock_ - entry.posted);
+        count_wait(clock_ - entry.posted, count);
     }
-    const std::uint32_t like =
-        arrival.like != no_arrival ? arrival.like : recording_.categories[arrival.category].example;
-    if (like == no_arrival) {
-        return recording_.overhead;
+    key_waits_[entry.key] = 0;
+    entry.arrival += count;
+    entry.count -= count;
+    lane.head += entry.count == 0 ? 1 : 0;
+    lane.waiting -= count;
+    lanes_changed_ |= lane.waiting == 0;
+    category.waiting -= count;
+    depth_ -= count;
+
+    const Arrival* const behaviour = recording_.behaviour_of(arrival);
+    if (behaviour != nullptr && behaviour->first_child != no_arrival && frame_ < recording_.frames.size() &&
+        work_ <= max_work_) {
+        post_children(behaviour->first_child);
     }
-    const Arrival& behaviour = recording_.arrivals[like];
-    if (behaviour.first_child != no_arrival && frame_ < recording_.frames.size() && work_ <= max_work_) {
-        post_children(behaviour.first_child);
-    }
-    return Duration{behaviour.cost} + recording_.overhead;
+    return count;
 }
 
 /// Posts from other threads, and from handlers that are not replayed, came once so many events had begun.
 void Replay::post_during_drain(std::uint32_t end, std::uint64_t begun) {
-    for (; next_arrival_ < end; ++next_arrival_) {
+    while (next_arrival_ < end) {
         const Arrival& arrival = recording_.arrivals[next_arrival_];
-        if (!arrival.child && !arrival.timer && arrival.timing > begun) {
+        if (arrival.child) {
+            next_arrival_ = std::min(next_arrival_ + recording_.stretch_from(next_arrival_).length, end);
+        } else if (arrival.timer || arrival.timing <= begun) {
+            post(next_arrival_++);
+        } else {
             return;
-        }
-        if (!arrival.child) {
-            post(next_arrival_);
         }
     }
 }
@@ -190,14 +212,27 @@ Duration Replay::drain(std::uint64_t cap, std::uint64_t most, Duration budget, s
         }
         lanes_changed_ = false;
         do {
-            spent += dispatch(raw(turn.priority));
-            scheduler_.count(turn.priority, 1);
+            std::uint64_t together = left;
+            if (next_arrival_ < end) {
+                const std::uint64_t phase = recording_.arrivals[next_arrival_].timing;
+                together =
+                    std::clamp<std::uint64_t>(phase - std::min<std::uint64_t>(phase, scheduler_.dispatched()), 1, left);
+            }
+            const std::uint32_t count = dispatch(raw(turn.priority), together, budget, spent);
+            scheduler_.count(turn.priority, count);
+            left -= count;
             if (next_arrival_ < end) {
                 post_during_drain(end, scheduler_.dispatched());
             }
-        } while (--left > 0 && !lanes_changed_ && !scheduler_.out_of_time(budget, spent));
+        } while (left > 0 && !lanes_changed_ && !scheduler_.out_of_time(budget, spent));
     }
     scheduler_.end_drain(waiting());
+    for (Lane& lane : lanes_) {
+        if (lane.head > lane.entries.size() / 2) {
+            lane.entries.erase(lane.entries.begin(), lane.entries.begin() + static_cast<std::ptrdiff_t>(lane.head));
+            lane.erased += std::exchange(lane.head, 0);
+        }
+    }
     result_.cap_bound |= depth_ > 0 && scheduler_.dispatched() == cap;
     return spent;
 }
@@ -236,8 +271,8 @@ void Replay::post_before_drain(std::uint32_t end) {
         due_ = std::move(timers_.begin()->second);
         timers_.erase(timers_.begin());
     }
-    const bool clears = next_clear_ < recording_.clears.size();
-    for (; next_arrival_ < end; ++next_arrival_) {
+    const bool clears = next_clear_ < recording_.clears.size() && recording_.clears[next_clear_].frame <= frame_;
+    while (next_arrival_ < end) {
         const Arrival& arrival = recording_.arrivals[next_arrival_];
         if (!arrival.timer && arrival.timing > 0) {
             break;
@@ -245,12 +280,10 @@ void Replay::post_before_drain(std::uint32_t end) {
         if (clears) {
             clear_up_to(next_arrival_);
         }
-        if (!arrival.child) {
-            if (!due_.empty()) {
-                start_timers(next_arrival_);
-            }
-            post(next_arrival_);
+        if (!arrival.child && !due_.empty()) {
+            start_timers(next_arrival_);
         }
+        next_arrival_ += arrival.child ? 1 : post_stretch(next_arrival_, clears ? 1 : end - next_arrival_);
     }
     clear_up_to(next_arrival_);
     for (; !what_if_.cap && next_limit_change_ < recording_.limit_changes.size() &&

@@ -44,11 +44,13 @@ private:
         std::uint32_t arrival; ///< `no_arrival` once it has been dropped.
         std::uint32_t key;
         std::uint32_t posted;
+        std::uint32_t count; ///< More than 1 for a stretch.
     };
 
     struct Lane {
         std::vector<Entry> entries;
         std::size_t head = 0;
+        std::size_t erased = 0; ///< Entries that have been taken off the front; a Place counts them.
         std::uint64_t waiting = 0;
     };
 
@@ -78,12 +80,14 @@ private:
     void clear_up_to(std::uint32_t arrival);
     void post_during_drain(std::uint32_t end, std::uint64_t begun);
     Duration drain(std::uint64_t cap, std::uint64_t most, Duration budget, std::uint32_t end);
-    Duration dispatch(std::size_t lane_index);
+    std::uint32_t dispatch(std::size_t lane_index, std::uint64_t most, Duration budget, Duration& spent);
+    [[nodiscard]] Duration cost_of(std::uint32_t first, std::uint32_t count) const noexcept;
     void post_children(std::uint32_t first);
     void post(std::uint32_t index);
-    void enqueue(std::uint32_t index, std::uint32_t key, std::uint32_t age);
+    std::uint32_t post_stretch(std::uint32_t index, std::uint32_t most);
+    void enqueue(std::uint32_t index, std::uint32_t key, std::uint32_t age, std::uint32_t count = 1);
     void drop_oldest(Category& category);
-    void count_wait(std::uint32_t wait);
+    void count_wait(std::uint32_t wait, std::uint32_t events);
     void settle_waits();
     [[nodiscard]] Scheduler::Waiting waiting() const noexcept;
     [[nodiscard]] bool backlog_only_grows() const;
@@ -94,7 +98,7 @@ private:
     Scheduler scheduler_;
     std::array<Lane, priority_count> lanes_;
     std::vector<Category> categories_;
-    std::vector<std::uint8_t> key_waits_;
+    std::vector<std::uint8_t> key_waits_; ///< By key; that of 0, which is no key, means nothing.
     std::unordered_map<std::uint32_t, std::uint32_t> owner_keys_;
     std::map<std::uint64_t, std::deque<Timer>> timers_; ///< By the frame in which they come due.
     std::deque<Timer> due_;

@@ -7,6 +7,7 @@
 #include <bit>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace evscope::modelling {
@@ -28,14 +29,12 @@ public:
 
     /// Adds `count` items, from 1 to a block's worth, that lie together in memory and hold anything. They end at `end`.
     T* append(std::uint64_t count = 1) {
-        if (end_ % block_size + count > block_size) {
-            end_ += block_size - end_ % block_size;
+        if (count > room_) [[unlikely]] {
+            make_room(count);
         }
-        while ((end_ >> BlockBits) - first_block_ >= blocks_.size()) {
-            blocks_.push_back(fresh_block());
-        }
+        room_ -= count;
         end_ += count;
-        return &(*this)[end_ - count];
+        return std::exchange(next_, next_ + count);
     }
 
     void drop_before(std::uint64_t index) {
@@ -48,11 +47,25 @@ public:
         first_block_ = begin_ >> BlockBits;
     }
 
-    void drop_from(std::uint64_t index) noexcept { end_ = std::clamp(index, begin_, end_); }
+    void drop_from(std::uint64_t index) noexcept {
+        end_ = std::clamp(index, begin_, end_);
+        room_ = 0;
+    }
 
 private:
     /// A full history frees about as much in each frame as it takes; reuse spares the page faults.
     static constexpr std::size_t max_spares = (std::size_t{4} << 20U) / (block_size * sizeof(T));
+
+    void make_room(std::uint64_t count) {
+        if (end_ % block_size + count > block_size) {
+            end_ += block_size - end_ % block_size;
+        }
+        while ((end_ >> BlockBits) - first_block_ >= blocks_.size()) {
+            blocks_.push_back(fresh_block());
+        }
+        next_ = &(*this)[end_];
+        room_ = block_size - end_ % block_size;
+    }
 
     std::unique_ptr<T[]> fresh_block() {
         if (spares_.empty()) {
@@ -68,6 +81,8 @@ private:
     std::uint64_t first_block_ = 0;
     std::uint64_t begin_ = 0;
     std::uint64_t end_ = 0;
+    T* next_ = nullptr;
+    std::uint64_t room_ = 0; ///< From `next_` to the end of its block; 0 if not known.
 };
 
 template <class T> constexpr std::uint64_t id_key(const T& item) noexcept {
@@ -91,9 +106,18 @@ public:
         return entry == 0 ? nullptr : &items_[entry - 1];
     }
 
+    /// As `find`, and quicker if the key is the one that it was last given.
+    [[nodiscard]] T* find_again(std::uint64_t key) noexcept {
+        if (last_found_ == nullptr || KeyOf(*last_found_) != key) {
+            last_found_ = find(key);
+        }
+        return last_found_;
+    }
+
     /// Its key must be new.
     T& add(T item) {
         items_.push_back(std::move(item));
+        last_found_ = nullptr;
         if (items_.size() * 2 > slots_.size()) {
             reindex();
         } else {
@@ -105,6 +129,7 @@ public:
     /// Asks about each item once, in order.
     template <class Predicate> void erase_if(Predicate unwanted) {
         std::erase_if(items_, unwanted);
+        last_found_ = nullptr;
         reindex();
     }
 
@@ -131,6 +156,7 @@ private:
     }
 
     std::vector<T> items_;
+    T* last_found_ = nullptr;
     std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(min_slots); ///< 0, or 1 + an index.
     /// An address, so that a file cannot hold ids chosen to collide.
     std::uint64_t seed_ = reinterpret_cast<std::uintptr_t>(slots_.data());

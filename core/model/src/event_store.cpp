@@ -1,5 +1,7 @@
 #include "event_store.hpp"
 
+#include <evscope/detail/compiler.hpp>
+
 #include <cstring>
 
 namespace evscope::modelling {
@@ -36,35 +38,39 @@ template <class T> void get(std::span<const std::byte>& blob, bool present, T& v
     }
 }
 
-void write_blob(std::byte* place, const StoredEvent& event, const PostRecord& post,
-                std::span<const std::byte> payload) noexcept {
-    put(place, event.has_owner, post.owner);
-    put(place, event.has_key, post.key);
-    put(place, event.has_thread, post.thread);
+std::size_t blob_size(const PostRecord& post, std::span<const std::byte> payload) noexcept {
+    return (post.owner != OwnerId::none ? sizeof post.owner : 0) + (post.key != 0 ? sizeof post.key : 0) +
+           (post.thread != ThreadId::bus ? sizeof post.thread : 0) + payload.size();
+}
+
+void write_blob(std::byte* place, const PostRecord& post, std::span<const std::byte> payload) noexcept {
+    put(place, post.owner != OwnerId::none, post.owner);
+    put(place, post.key != 0, post.key);
+    put(place, post.thread != ThreadId::bus, post.thread);
     std::ranges::copy(payload, place);
 }
 
-StoredEvent packed(const PostRecord& post, std::size_t payload_size, FrameId posted, bool from_backlog) noexcept {
-    StoredEvent event{};
-    event.category = static_cast<std::uint16_t>(post.category);
-    event.method = raw(sane(post.method, Method::debugger, Method::post)) & 7U;
-    event.priority = raw(sane(post.priority, Priority::low, Priority::normal)) & 3U;
-    event.untyped = post.untyped;
-    event.from_backlog = from_backlog;
-    event.has_owner = post.owner != OwnerId::none;
-    event.has_key = post.key != 0;
-    event.has_thread = post.thread != ThreadId::bus;
-    event.cause = distance_back(post.id, post.cause);
-    event.site = post.site;
-    event.phase = post.phase;
-    event.posted = static_cast<std::uint32_t>(posted);
-    const std::size_t extras = (event.has_owner ? sizeof post.owner : 0) + (event.has_key ? sizeof post.key : 0) +
-                               (event.has_thread ? sizeof post.thread : 0);
-    event.blob_size = (extras + payload_size) & blob_size_mask;
-    return event;
+EVSCOPE_ALWAYS_INLINE StoredEvent packed(const PostRecord& post, FrameId posted, bool from_backlog, std::uint64_t blob,
+                                         std::size_t size) noexcept {
+    return {.category = static_cast<std::uint16_t>(post.category),
+            .method = raw(sane(post.method, Method::debugger, Method::post)) & 7U,
+            .priority = raw(sane(post.priority, Priority::low, Priority::normal)) & 3U,
+            .untyped = post.untyped,
+            .from_backlog = from_backlog,
+            .has_owner = post.owner != OwnerId::none,
+            .has_key = post.key != 0,
+            .has_thread = post.thread != ThreadId::bus,
+            .cause = distance_back(post.id, post.cause),
+            .site = post.site,
+            .phase = post.phase,
+            .posted = static_cast<std::uint32_t>(posted),
+            .blob_low = static_cast<std::uint32_t>(blob),
+            .blob_high = static_cast<std::uint32_t>(blob >> word_bits) & blob_high_mask,
+            .blob_size = static_cast<std::uint32_t>(size) & blob_size_mask};
 }
 
-EventInfo unpacked(EventId id, const StoredEvent& event, std::span<const std::byte> blob, FrameId now) noexcept {
+EVSCOPE_ALWAYS_INLINE EventInfo unpacked(EventId id, const StoredEvent& event, std::span<const std::byte> blob,
+                                         FrameId now) noexcept {
     EventInfo info;
     info.id = id;
     info.cause = event.cause == 0 ? EventId::none : EventId{raw(id) - event.cause};
@@ -101,52 +107,60 @@ std::size_t EventStore::bytes() const noexcept {
            retiring_bytes_;
 }
 
-void EventStore::add(const PostRecord& post, std::span<const std::byte> payload, FrameId posted, bool from_backlog) {
-    payload = payload.first(std::min(payload.size(), model_limits::payload_bytes));
-    StoredEvent event = packed(post, payload.size(), posted, from_backlog);
-    if (post.id <= last_id_) {
-        std::vector<std::byte> blob(event.blob_size);
-        write_blob(blob.data(), event, post, payload);
-        keep_older(post.id, event, blob, posted);
-        return;
-    }
-    if (event.blob_size > 0) {
-        write_blob(blobs_.append(event.blob_size), event, post, payload);
-        const std::uint64_t offset = blobs_.end() - event.blob_size;
-        event.blob_low = static_cast<std::uint32_t>(offset);
-        event.blob_high = (offset >> word_bits) & blob_high_mask;
-    }
-    if (runs_.empty() || raw(post.id) - raw(newest_.id) != events_.end() - newest_.row) {
+EVSCOPE_ALWAYS_INLINE void EventStore::add_row(const PostRecord& post, std::span<const std::byte> payload,
+                                               FrameId posted, bool from_backlog) {
+    if (raw(post.id) - raw(newest_.id) != events_.end() - newest_.row) [[unlikely]] {
         newest_ = runs_.emplace_back(Run{events_.end(), post.id});
     }
-    *events_.append() = event;
+    const std::size_t size = blob_size(post, payload);
+    if (size > 0) {
+        write_blob(blobs_.append(size), post, payload);
+    }
+    *events_.append() = packed(post, posted, from_backlog, blobs_.end() - size, size);
     last_id_ = post.id;
 }
 
-void EventStore::end_wait(EventId id, StoredEvent& event, FrameId frame) {
-    event.wait = static_cast<std::uint32_t>(frame) - event.posted;
-    event.listed = false;
-    if (!older_.empty() && !row_of(id)) {
-        retire_at(frame, id, older_.find(id)->second);
+void EventStore::add_waiting(const PostRecord& post, std::span<const std::byte> payload, FrameId posted) {
+    if (post.id > last_id_) {
+        return add_row(post, payload, posted, true);
     }
+    std::vector<std::byte> blob(blob_size(post, payload));
+    write_blob(blob.data(), post, payload);
+    keep_older(post.id, packed(post, posted, true, 0, blob.size()), blob, posted);
 }
 
-void EventStore::add_dispatch(StoredEvent& event, const DispatchRecord& dispatch) {
-    constexpr std::uint64_t time_mask = (std::uint64_t{1} << time_bits) - 1;
-    event.link = static_cast<std::uint32_t>(dispatches_.end());
-    event.has_dispatch = true;
-    *dispatches_.append() = {nanoseconds(dispatch.start) & time_mask, false, dispatch.depth,
-                             static_cast<std::uint32_t>(dispatch.event), 0};
+std::size_t EventStore::add_posts(std::span<const PostRecord> posts, std::span<const std::byte> payloads, FrameId frame,
+                                  std::size_t categories) {
+    std::size_t refused = 0;
+    for (const PostRecord& post : posts) {
+        const std::span<const std::byte> payload = take_payload(payloads, post);
+        if (is_sound(post, categories) && post.id > last_id_) [[likely]] {
+            add_row(post, payload, frame, false);
+        } else {
+            ++refused;
+        }
+    }
+    return refused;
 }
 
-void EventStore::add_call(const CallRecord& call) {
-    if (const std::optional<std::uint64_t> index = dispatch_index(call.event)) {
-        StoredDispatch& dispatch = dispatches_[*index];
+void EventStore::add_calls(std::span<const CallRecord> calls, std::uint64_t first_dispatch) {
+    // Calls mostly come in the order of their dispatches, which spares looking up the event.
+    std::uint64_t next = first_dispatch;
+    for (const CallRecord& call : calls) {
+        StoredDispatch* dispatch = dispatches_.holds(next) ? &dispatches_[next] : nullptr;
+        if (dispatch == nullptr || dispatch->event != static_cast<std::uint32_t>(call.event)) {
+            const std::optional<std::uint64_t> index = dispatch_index(call.event);
+            if (!index) {
+                continue;
+            }
+            dispatch = &dispatches_[next = *index];
+        }
+        ++next;
         const auto place = static_cast<std::uint32_t>(calls_.end());
         *calls_.append() = {static_cast<std::uint32_t>(call.subscriber), packed_time(call.time),
-                            dispatch.has_calls ? place - dispatch.last_call : 0};
-        dispatch.has_calls = true;
-        dispatch.last_call = place;
+                            dispatch->has_calls ? place - dispatch->last_call : 0};
+        dispatch->has_calls = true;
+        dispatch->last_call = place;
     }
 }
 
@@ -240,11 +254,6 @@ std::optional<Row> EventStore::search_runs(EventId id) const noexcept {
 StoredEvent* EventStore::find_older(EventId id) const noexcept {
     const auto place = older_.find(id);
     return place == older_.end() ? nullptr : &place->second.event;
-}
-
-EventId EventStore::id_at(Row row) const noexcept {
-    const Run& run = raw(row) >= newest_.row ? newest_ : *--std::ranges::upper_bound(runs_, raw(row), {}, &Run::row);
-    return EventId{raw(run.id) + (raw(row) - run.row)};
 }
 
 EventId EventStore::next_older(EventId id) const noexcept {

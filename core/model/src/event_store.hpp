@@ -57,6 +57,17 @@ constexpr std::uint32_t distance_back(EventId id, EventId earlier) noexcept {
                                                                               : 0;
 }
 
+constexpr bool is_sound(const PostRecord& post, std::size_t categories) noexcept {
+    return post.id != EventId::none && raw(post.id) < max_id && raw(post.category) < categories;
+}
+
+/// Takes the next payload off a batch's bytes, and returns as much of it as a model keeps.
+constexpr std::span<const std::byte> take_payload(std::span<const std::byte>& bytes, const PostRecord& post) noexcept {
+    const auto taken = bytes.first(std::min<std::size_t>(post.payload_size, bytes.size()));
+    bytes = bytes.subspan(taken.size());
+    return taken.first(std::min(taken.size(), model_limits::payload_bytes));
+}
+
 /// Events lie in rows, in order of id. One that is still needed when its row goes is kept apart, as an "older" one.
 class EventStore {
 public:
@@ -68,12 +79,31 @@ public:
     /// Leaves out older events that still wait.
     [[nodiscard]] std::size_t bytes() const noexcept;
 
-    /// An id above `last_id` takes the next row; any other must be unknown, and becomes an older event.
-    void add(const PostRecord& post, std::span<const std::byte> payload, FrameId posted, bool from_backlog);
+    /// For a snapshot. An id above `last_id` takes the next row; any other must be unknown, and becomes an older event.
+    void add_waiting(const PostRecord& post, std::span<const std::byte> payload, FrameId posted);
+    /// Adds those of a batch's posts that rise in id and have a known category, and returns how many did not.
+    std::size_t add_posts(std::span<const PostRecord> posts, std::span<const std::byte> payloads, FrameId frame,
+                          std::size_t categories);
+
     /// Sets its wait, and takes it off the list.
-    void end_wait(EventId id, StoredEvent& event, FrameId frame);
-    void add_dispatch(StoredEvent& event, const DispatchRecord& dispatch);
-    void add_call(const CallRecord& call);
+    void end_wait(EventId id, StoredEvent& event, FrameId frame) {
+        event.wait = static_cast<std::uint32_t>(frame) - event.posted;
+        event.listed = false;
+        if (!older_.empty() && !row_of(id)) {
+            retire_at(frame, id, older_.find(id)->second);
+        }
+    }
+
+    void add_dispatch(StoredEvent& event, const DispatchRecord& dispatch) {
+        constexpr std::uint64_t time_mask = (std::uint64_t{1} << time_bits) - 1;
+        event.link = static_cast<std::uint32_t>(dispatches_.end());
+        event.has_dispatch = true;
+        *dispatches_.append() = {nanoseconds(dispatch.start) & time_mask, false, dispatch.depth,
+                                 static_cast<std::uint32_t>(dispatch.event), 0};
+    }
+
+    /// `first_dispatch` is where the first call's is likely to be.
+    void add_calls(std::span<const CallRecord> calls, std::uint64_t first_dispatch);
 
     /// Drops all before `marks`, but keeps the events that wait, or that end in `frame` or later.
     void drop_before(const Marks& marks, FrameId frame, FrameId now);
@@ -94,7 +124,12 @@ public:
     }
 
     [[nodiscard]] StoredEvent& at(Row row) const noexcept { return events_[raw(row)]; }
-    [[nodiscard]] EventId id_at(Row row) const noexcept;
+    [[nodiscard]] EventId id_at(Row row) const noexcept {
+        const Run& run =
+            raw(row) >= newest_.row ? newest_ : *--std::ranges::upper_bound(runs_, raw(row), {}, &Run::row);
+        return EventId{raw(run.id) + (raw(row) - run.row)};
+    }
+
     [[nodiscard]] EventId next_older(EventId id) const noexcept;
 
     /// These two leave `schema` unset.
@@ -139,6 +174,7 @@ private:
         [[nodiscard]] std::size_t bytes() const noexcept { return 2 * sizeof(Older) + blob.size(); }
     };
 
+    void add_row(const PostRecord& post, std::span<const std::byte> payload, FrameId posted, bool from_backlog);
     [[nodiscard]] std::optional<Row> search_runs(EventId id) const noexcept;
     [[nodiscard]] StoredEvent* find_older(EventId id) const noexcept;
     [[nodiscard]] std::span<const std::byte> blob_of(const StoredEvent& event) const noexcept;
@@ -152,7 +188,8 @@ private:
     Ring<StoredDispatch> dispatches_;
     Ring<StoredCall> calls_;
     std::deque<Run> runs_;
-    Run newest_{}; ///< A copy of the last run: nearly every lookup falls in it.
+    /// A copy of the last run, in which nearly every lookup falls. With no run, it is one that no id continues.
+    Run newest_{};
     EventId last_id_{};
 
     std::map<EventId, Older> older_;

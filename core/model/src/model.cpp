@@ -220,7 +220,7 @@ bool Model::has_detail(FrameRange range) const noexcept {
 }
 
 RowRange Model::rows() const noexcept {
-    return state_->events.rows();
+    return {state_->events.rows().begin, Row{state_->marks_at(state_->frames.end()).row}};
 }
 
 RowRange Model::rows(FrameRange range) const noexcept {
@@ -238,7 +238,8 @@ EventInfo Model::event_at(Row row) const noexcept {
 }
 
 std::optional<Row> Model::row_of(EventId id) const noexcept {
-    return state_->events.row_of(id);
+    const std::optional<Row> row = state_->events.row_of(id);
+    return row && (!state_->kept_end || raw(*row) < state_->kept_end->row) ? row : std::nullopt;
 }
 
 std::optional<EventInfo> Model::event(EventId id) const noexcept {
@@ -264,6 +265,11 @@ std::optional<DispatchInfo> Model::dispatch_of(EventId id) const noexcept {
     DispatchInfo dispatch = state_->events.dispatch_at(*index, id);
     dispatch.index = entry != nullptr ? *index - entry->first.dispatch : 0;
     return dispatch;
+}
+
+Duration Model::handler_time(EventId id) const noexcept {
+    const std::optional<std::uint64_t> index = state_->events.dispatch_index(id);
+    return index ? state_->events.dispatch_at(*index, id).time : Duration{};
 }
 
 std::vector<CallInfo> Model::calls(EventId id) const {
@@ -307,8 +313,8 @@ EventFacts Model::facts(const EventInfo& event, const Filter& filter) const noex
         facts.file = where->file;
         facts.line = where->line;
     }
-    if (const auto index = filter.uses(Fact::time) ? state_->events.dispatch_index(event.id) : std::nullopt) {
-        facts.time = state_->events.dispatch_at(*index, event.id).time;
+    if (filter.uses(Fact::time)) {
+        facts.time = handler_time(event.id);
     }
     if (filter.uses(Fact::depth)) {
         const FrameInfo* const last = frame(event.ended());

@@ -1,6 +1,8 @@
 // How a batch changes a model. Nothing in a batch is trusted.
 #include "model_state.hpp"
 
+#include <evscope/detail/compiler.hpp>
+
 #include <atomic>
 #include <unordered_map>
 
@@ -21,12 +23,6 @@ template <class T> void log(std::deque<T>& entries, T entry) {
     }
 }
 
-std::span<const std::byte> take(std::span<const std::byte>& bytes, std::size_t count) noexcept {
-    const auto taken = bytes.first(std::min(count, bytes.size()));
-    bytes = bytes.subspan(taken.size());
-    return taken;
-}
-
 Counts counts_of(const CountRecord& record) noexcept {
     return {record.posted,    record.dispatched, record.coalesced, record.dropped,
             record.queued,    record.sent,       record.unheard,   record.muted,
@@ -43,7 +39,7 @@ Model::State::State(const ModelOptions& wanted)
     : options{wanted}, identity{next_identity()}, kept{wanted.detail.value_or(FrameRange{})} {}
 
 Marks Model::State::marks_at(std::uint64_t entry) const noexcept {
-    return entry < frames.end() ? frames[std::max(entry, detail_begin)].first : events.marks();
+    return entry < frames.end() ? frames[std::max(entry, detail_begin)].first : kept_end.value_or(events.marks());
 }
 
 void Model::State::apply(const Batch& batch) {
@@ -53,14 +49,16 @@ void Model::State::apply(const Batch& batch) {
     }
     begin_frame(batch);
     const FrameId frame = now;
-    const Marks before = events.marks();
+    if (frame >= kept.end && !kept_end) {
+        kept_end = events.marks();
+    }
     apply_names(batch);
     apply_events(batch);
     apply_counts(batch);
     if (batch.drain) {
         end_frame(*batch.drain);
     }
-    enforce_limits(before, frame);
+    enforce_limits(frame);
     const bool any_finished = frames.finished_end() > frames.begin();
     waiting.plan(settings, any_finished ? &frames[frames.finished_end() - 1].info : nullptr,
                  names.tree.front().totals.queued);
@@ -92,7 +90,7 @@ void Model::State::begin_frame(const Batch& batch) {
         now = FrameId{raw(now) + 1};
     }
     if (!frames.is_open()) {
-        frames.open({.id = frame, .folded = {raw(frame) - raw(now)}}, events.marks());
+        frames.open({.id = frame, .folded = {raw(frame) - raw(now)}}, marks_at(frames.end()));
     }
     if (source.level == Level::counters) {
         frames.last().info.detail = Detail::counts_only;
@@ -150,14 +148,10 @@ void Model::State::apply_names(const Batch& batch) {
     }
 }
 
-bool Model::State::is_sound(const PostRecord& post) const noexcept {
-    return post.id != EventId::none && raw(post.id) < max_id && raw(post.category) < names.categories.size();
-}
-
 void Model::State::apply_backlog(const Batch& batch, std::span<const std::byte>& payloads) {
     std::vector<std::pair<const BacklogRecord*, std::span<const std::byte>>> by_id;
     for (const BacklogRecord& record : batch.backlog) {
-        by_id.emplace_back(&record, take(payloads, record.post.payload_size));
+        by_id.emplace_back(&record, take_payload(payloads, record.post));
     }
     if (!batch.snapshot) {
         ignored += by_id.size();
@@ -167,8 +161,8 @@ void Model::State::apply_backlog(const Batch& batch, std::span<const std::byte>&
     waiting.lose_all(events, now);
     std::ranges::stable_sort(by_id, {}, [](const auto& entry) { return entry.first->post.id; });
     for (const auto& [record, payload] : by_id) {
-        if (is_sound(record->post) && events.find(record->post.id) == nullptr) {
-            events.add(record->post, payload, std::min(record->posted, now), true);
+        if (is_sound(record->post, names.categories.size()) && events.find(record->post.id) == nullptr) {
+            events.add_waiting(record->post, payload, std::min(record->posted, now));
         }
     }
     for (const BacklogRecord& record : batch.backlog) {
@@ -182,33 +176,60 @@ void Model::State::apply_backlog(const Batch& batch, std::span<const std::byte>&
 }
 
 /// Gives an event its outcome, if it has none yet and this one `fits` its record.
-StoredEvent* Model::State::finish(EventId id, Outcome outcome, bool fits) {
+EVSCOPE_ALWAYS_INLINE StoredEvent* Model::State::finish(EventId id, Outcome outcome, bool fits) {
     StoredEvent* const event = events.find(id);
     if (event == nullptr || !event->unfinished() || !fits) {
         ++ignored;
         return nullptr;
     }
     if (event->listed) {
-        waiting.ended(*event);
+        waiting.ended(id, *event);
     }
     events.end_wait(id, *event, now);
     event->outcome = raw(outcome) & 0xFU;
     return event;
 }
 
+void Model::State::apply_dispatches(std::span<const DispatchRecord> dispatches, bool keep) {
+    // Neighbours mostly share a category and a wait, so they are counted together.
+    std::uint32_t category = 0;
+    std::uint32_t wait = 0;
+    std::uint64_t alike = 0;
+    const auto count_waits = [&] {
+        if (alike > 0) {
+            waits.add(wait, alike);
+            names.categories[category].waits.add(wait, alike);
+        }
+    };
+    for (const DispatchRecord& dispatch : dispatches) {
+        const bool fits = dispatch.outcome >= Outcome::handled && dispatch.outcome <= Outcome::threw;
+        StoredEvent* const event = finish(dispatch.event, dispatch.outcome, fits);
+        if (event == nullptr) {
+            continue;
+        }
+        if (keep) {
+            events.add_dispatch(*event, dispatch);
+        }
+        if (is_immediate(static_cast<Method>(event->method))) {
+            continue;
+        }
+        if (event->category != category || event->wait != wait) {
+            count_waits();
+            category = event->category;
+            wait = event->wait;
+            alike = 0;
+        }
+        ++alike;
+    }
+    count_waits();
+}
+
 void Model::State::apply_events(const Batch& batch) {
     std::span<const std::byte> payloads = batch.payloads;
     apply_backlog(batch, payloads);
     const Row first_post = events.rows().end;
-    for (const PostRecord& post : batch.posts) {
-        const auto payload = take(payloads, post.payload_size);
-        if (is_sound(post) && post.id > events.last_id()) {
-            events.add(post, payload, now, false);
-            names.note_post(post, now);
-        } else {
-            ++ignored;
-        }
-    }
+    ignored += events.add_posts(batch.posts, payloads, now, names.categories.size());
+    names.note_events(batch, now);
     for (const FateRecord& fate : batch.fates) {
         const bool fits = fate.outcome >= Outcome::coalesced && fate.outcome <= Outcome::cancelled;
         if (StoredEvent* const event = finish(fate.event, fate.outcome, fits)) {
@@ -216,22 +237,10 @@ void Model::State::apply_events(const Batch& batch) {
         }
     }
     const bool keep = kept.contains(now);
-    for (const DispatchRecord& dispatch : batch.dispatches) {
-        const bool fits = dispatch.outcome >= Outcome::handled && dispatch.outcome <= Outcome::threw;
-        StoredEvent* const event = finish(dispatch.event, dispatch.outcome, fits);
-        if (event != nullptr && !is_immediate(static_cast<Method>(event->method))) {
-            waits.add(event->wait);
-            names.categories[event->category].waits.add(event->wait);
-        }
-        if (event != nullptr && keep) {
-            events.add_dispatch(*event, dispatch);
-        }
-    }
-    for (const CallRecord& call : batch.calls) {
-        names.note_call(call, now);
-        if (keep) {
-            events.add_call(call);
-        }
+    const std::uint64_t first_dispatch = events.marks().dispatch;
+    apply_dispatches(batch.dispatches, keep);
+    if (keep) {
+        events.add_calls(batch.calls, first_dispatch);
     }
     waiting.sweep(events);
     for (Row row = first_post; row < events.rows().end; row = Row{raw(row) + 1}) {
@@ -310,17 +319,25 @@ void Model::State::evict_first_detail() {
     if (detail_begin < frames.finished_end()) {
         ++detail_begin;
     } else {
-        entry.first = events.marks();
+        entry.first = marks_at(frames.end());
     }
 }
 
-void Model::State::enforce_limits(const Marks& before, FrameId frame) {
-    if (frame >= kept.end) {
-        events.drop_from(before, kept.end, now);
+void Model::State::enforce_limits(FrameId frame) {
+    // Unwanted events stay until their frame ends. By then most have been dispatched, and need not be kept apart.
+    const bool finished = !frames.is_open();
+    if (kept_end) {
+        constexpr std::uint64_t max_hidden_rows = std::uint64_t{1} << 18U;
+        constexpr std::uint64_t max_hidden_bytes = std::uint64_t{16} << 20U;
+        const Marks end = events.marks();
+        if (finished || end.row - kept_end->row > max_hidden_rows || end.blob - kept_end->blob > max_hidden_bytes) {
+            events.drop_from(*kept_end, kept.end, now);
+        }
         mark_evicted(frames.last().info);
     } else if (frame < kept.begin || !options.detail) {
+        const bool unwanted = frame < kept.begin && finished;
         for (bool last = false;
-             !last && detail_begin < frames.end() && (frame < kept.begin || events.bytes() > options.history_bytes);) {
+             !last && detail_begin < frames.end() && (unwanted || events.bytes() > options.history_bytes);) {
             last = detail_begin + 1 == frames.end();
             evict_first_detail();
         }

@@ -36,6 +36,9 @@ struct Model::State {
     std::uint64_t detail_begin = 0; ///< The first entry of `frames` that may have events in `events`.
     FrameRange kept;                ///< The frames that are to keep their events.
 
+    /// Once `kept` has passed: where its events end. Those of the unfinished frame lie behind that, out of sight.
+    std::optional<modelling::Marks> kept_end;
+
     modelling::Names names;
     modelling::EventStore events;
     modelling::WaitingList waiting;
@@ -49,13 +52,13 @@ private:
                      SubscriberId subscriber = {});
     void apply_backlog(const Batch& batch, std::span<const std::byte>& payloads);
     void apply_events(const Batch& batch);
+    void apply_dispatches(std::span<const DispatchRecord> dispatches, bool keep);
     modelling::StoredEvent* finish(EventId id, Outcome outcome, bool fits);
     void apply_counts(const Batch& batch);
     void end_frame(DrainRecord drain);
     void evict_first_detail();
-    void enforce_limits(const modelling::Marks& before, FrameId frame);
+    void enforce_limits(FrameId frame);
     void tally(bool accepted) noexcept { ignored += accepted ? 0 : 1; }
-    [[nodiscard]] bool is_sound(const PostRecord& post) const noexcept;
 };
 
 } // namespace evscope

@@ -271,7 +271,10 @@ MailboxInfo* Names::mailbox_for(MailboxId id, FrameId frame) {
         return nullptr;
     }
     ++revision;
-    return &mailboxes.add({{.id = id}, frame});
+    MailboxInfo mailbox;
+    mailbox.id = id;
+    mailbox.first_seen = frame;
+    return &mailboxes.add(std::move(mailbox));
 }
 
 /// The bus tells how many messages are unread and which is the oldest; that picks them from those delivered.
@@ -318,8 +321,8 @@ bool Names::apply(const MailboxRecord& record, FrameId frame) {
     return rename(mailbox->name, record.name);
 }
 
-void Names::note_post(const PostRecord& post, FrameId frame) {
-    FlowEdge* edge = flows.find(flow_key(post.site, post.category));
+inline void Names::note_post(const PostRecord& post, FrameId frame) {
+    FlowEdge* edge = flows.find_again(flow_key(post.site, post.category));
     if (edge == nullptr && flows.size() < model_limits::flows) {
         if (busiest_flows.size() < max_busiest_flows) {
             busiest_flows.push_back(static_cast<std::uint32_t>(flows.size()));
@@ -338,8 +341,8 @@ void Names::note_post(const PostRecord& post, FrameId frame) {
     }
 }
 
-void Names::note_call(const CallRecord& call, FrameId frame) {
-    SubscriberInfo* const subscriber = subscribers.find(raw(call.subscriber));
+inline void Names::note_call(const CallRecord& call, FrameId frame) {
+    SubscriberInfo* const subscriber = subscribers.find_again(raw(call.subscriber));
     if (subscriber == nullptr) {
         return;
     }
@@ -354,6 +357,17 @@ void Names::note_call(const CallRecord& call, FrameId frame) {
             mailbox->contents.push_back(call.event);
             ++mail_;
         }
+    }
+}
+
+void Names::note_events(const Batch& batch, FrameId frame) {
+    for (const PostRecord& post : batch.posts) {
+        if (raw(post.category) < categories.size()) {
+            note_post(post, frame);
+        }
+    }
+    for (const CallRecord& call : batch.calls) {
+        note_call(call, frame);
     }
 }
 

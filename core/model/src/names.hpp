@@ -31,8 +31,8 @@ public:
 
     /// Adds one batch's counts to a category and to the nodes above it. The root takes those of unknown categories.
     void count(CategoryId id, const Counts& counts, FrameId frame);
-    void note_post(const PostRecord& post, FrameId frame);
-    void note_call(const CallRecord& call, FrameId frame);
+    /// Adds a batch's posts to their flows and owners, and its calls to their subscribers and mailboxes.
+    void note_events(const Batch& batch, FrameId frame);
     void choose_busiest_flows(FrameId first, FrameId now);
 
     std::vector<CategoryInfo> categories;
@@ -60,6 +60,8 @@ private:
     void set_subscribed(const SubscriberInfo& subscriber, bool subscribed, FrameId frame);
     void settle_contents(MailboxInfo& mailbox, bool oldest_changed);
     void forget_owners();
+    void note_post(const PostRecord& post, FrameId frame);
+    void note_call(const CallRecord& call, FrameId frame);
 
     std::size_t name_bytes_ = 0;
     std::size_t subscribers_gone_ = 0;

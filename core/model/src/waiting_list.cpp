@@ -4,13 +4,6 @@
 
 namespace evscope::modelling {
 
-void WaitingList::add(EventId id, StoredEvent& event) {
-    if (size() < model_limits::queued) {
-        event.listed = true;
-        lanes_[event.priority].push_back(id);
-    }
-}
-
 void WaitingList::sweep(const EventStore& events) {
     std::vector<EventId> kept;
     for (std::size_t lane = 0; lane < priority_count; ++lane) {
@@ -27,6 +20,7 @@ void WaitingList::sweep(const EventStore& events) {
         kept.clear();
         ended_[lane] = 0;
     }
+    size_ = lanes_[0].size() + lanes_[1].size() + lanes_[2].size();
 }
 
 void WaitingList::lose_all(EventStore& events, FrameId frame) {
@@ -38,11 +32,12 @@ void WaitingList::lose_all(EventStore& events, FrameId frame) {
         }
         ids.clear();
     }
+    size_ = 0;
 }
 
 void WaitingList::plan(const SettingsRecord& settings, const FrameInfo* last, std::uint64_t depth) {
     const DrainRecord drain = last != nullptr ? last->drain.value_or(DrainRecord{}) : DrainRecord{};
-    info_ = {.known = size() == depth, .depth = depth, .oldest_wait = depth > 0 ? drain.oldest_wait : Frames{}};
+    info_ = {.known = size_ == depth, .depth = depth, .oldest_wait = depth > 0 ? drain.oldest_wait : Frames{}};
     order_.clear();
     if (info_.known) {
         info_.listed = depth;

@@ -8,9 +8,24 @@ namespace evscope::modelling {
 class WaitingList {
 public:
     /// Puts it at the back of its priority, unless the list is at its limit.
-    void add(EventId id, StoredEvent& event);
-    /// Notes that a listed event has ended. It stays in place until `sweep`.
-    void ended(const StoredEvent& event) noexcept { ++ended_[event.priority]; }
+    void add(EventId id, StoredEvent& event) {
+        if (size_ < model_limits::queued) {
+            event.listed = true;
+            lanes_[event.priority].push_back(id);
+            ++size_;
+        }
+    }
+
+    /// Notes that a listed event has ended. Unless it is at the front, it stays in place until `sweep`.
+    void ended(EventId id, const StoredEvent& event) noexcept {
+        if (std::deque<EventId>& ids = lanes_[event.priority]; ids.front() == id) {
+            ids.pop_front();
+            --size_;
+        } else {
+            ++ended_[event.priority];
+        }
+    }
+
     /// Takes out those that ended. Costs in proportion to how far from the front the last of them is.
     void sweep(const EventStore& events);
     /// Empties the list: what becomes of its events will not be told.
@@ -31,10 +46,9 @@ private:
         std::uint64_t count = 0;
     };
 
-    [[nodiscard]] std::size_t size() const noexcept { return lanes_[0].size() + lanes_[1].size() + lanes_[2].size(); }
-
     std::array<std::deque<EventId>, priority_count> lanes_;
     std::array<std::uint64_t, priority_count> ended_{};
+    std::size_t size_ = 0;
     std::vector<Stretch> order_;
     QueueInfo info_;
 };

@@ -306,14 +306,11 @@ Filter Filter::parse(std::string_view text) {
         auto program = std::make_shared<Program>();
         filter.error_ = filtering::Parser{text}.parse(*program);
         if (!filter.error_) {
+            filter.facts_ = program->facts;
             filter.program_ = std::move(program);
         }
     }
     return filter;
-}
-
-bool Filter::uses(Fact fact) const noexcept {
-    return program_ && (program_->facts >> raw(fact) & 1U) != 0;
 }
 
 std::vector<std::string> Filter::fields() const {

@@ -31,8 +31,8 @@ struct LargeRun {
         echo.subscribe("echo", [] {}).detach();
         for (std::size_t i = 0; i < category_count; ++i) {
             const Priority priority = i % 10 == 1 ? Priority::high : i % 10 == 2 ? Priority::low : Priority::normal;
-            categories.push_back(
-                bus.category<Hit>("g" + std::to_string(i % 50) + ".c" + std::to_string(i), {priority}));
+            categories.push_back(bus.category<Hit>(
+                std::string{"g"}.append(std::to_string(i % 50)).append(".c").append(std::to_string(i)), {priority}));
             categories.back()
                 .subscribe("handler",
                            [=](const Hit& hit) {

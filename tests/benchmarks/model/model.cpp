@@ -16,15 +16,19 @@ void measure_ingestion() {
     const auto hits = bus.category<bench::Hit>("hit");
     const Subscription handler = hits.subscribe("handler", [] {});
     Model model;
+    Model counts{{.detail = FrameRange::only(FrameId{frames / 2})}};
     std::vector<double> times;
+    std::vector<double> count_times;
     for (int frame = 0; frame < frames; ++frame) {
         for (std::uint32_t i = 0; i < per_frame; ++i) {
             hits.post({i, 1});
         }
         bus.drain();
         times.push_back(0);
+        count_times.push_back(0);
         while (const BatchPtr batch = probe.take()) {
             times.back() += bench::nanoseconds_of([&] { model.apply(*batch); });
+            count_times.back() += bench::nanoseconds_of([&] { counts.apply(*batch); });
         }
     }
     bench::row("taking an event, while the history grows",
@@ -32,6 +36,7 @@ void measure_ingestion() {
     bench::row("taking an event, with the history full",
                bench::quantile({times.end() - 60, times.end()}, 0.5) / per_frame, "ns",
                "167 keeps up with 100,000 a frame");
+    bench::row("taking an event outside the range of detail", bench::quantile(count_times, 0.5) / per_frame, "ns");
     const double bytes = static_cast<double>(model.history_bytes()) / static_cast<double>(model.rows().size());
     bench::row("memory of an event with one handler, payload aside", bytes - sizeof(bench::Hit), "bytes", "64");
 }

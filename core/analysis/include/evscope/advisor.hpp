@@ -80,7 +80,7 @@ struct Advice {
     std::string caveat; ///< That this is an estimate, and what it rests on.
 };
 
-/// Copies what it needs in its first steps, about 32 bytes an event; after that the model is not read for events.
+/// Copies what it needs in its first steps, about 44 bytes an event; after that the model is not read for events.
 class CapAdvisor final : public Job {
 public:
     explicit CapAdvisor(AdvisorGoal goal = {});

@@ -149,6 +149,8 @@ public:
     [[nodiscard]] EventId next_older(EventId id) const noexcept;
     /// Nothing if it was not delivered, or not in a frame of the history.
     [[nodiscard]] std::optional<DispatchInfo> dispatch_of(EventId id) const noexcept;
+    /// Its dispatch's `time`, or 0; quicker than `dispatch_of`.
+    [[nodiscard]] Duration handler_time(EventId id) const noexcept;
     /// In call order.
     [[nodiscard]] std::vector<CallInfo> calls(EventId id) const;
     /// A frame's timeline: its deliveries, sends included, in order of their start.

@@ -73,7 +73,7 @@ public:
     /// Whether it has no term and no error, and so matches every event.
     [[nodiscard]] bool empty() const noexcept { return !program_ && !error_; }
     /// Whether any term tests `fact`. The others need not be filled in.
-    [[nodiscard]] bool uses(Fact fact) const noexcept;
+    [[nodiscard]] bool uses(Fact fact) const noexcept { return (facts_ >> raw(fact) & 1U) != 0; }
     /// The payload fields that it names, as written, so that a caller can warn of one that no category has.
     [[nodiscard]] std::vector<std::string> fields() const;
 
@@ -86,6 +86,7 @@ private:
     std::string text_;
     std::optional<FilterError> error_;
     std::shared_ptr<const Program> program_;
+    std::uint32_t facts_ = 0;
 };
 
 /// The names of one run, for completion. `filter_vocabulary` in evscope/search.hpp takes them from a model.
