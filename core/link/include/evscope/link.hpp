@@ -16,7 +16,7 @@
 
 namespace evscope {
 
-/// Told of each failure, on any thread. When there is none, the message goes to stderr.
+/// Told of each failure, on any thread. It must not throw. When there is none, the message goes to stderr.
 using LinkErrorHandler = std::function<void(const LinkError&)>;
 
 struct ServerOptions {

@@ -13,7 +13,7 @@ constexpr std::size_t max_debuggers = 16;
 /// Past this many connections, the oldest that has not shown the token makes way.
 constexpr std::size_t max_connections = 4 * max_debuggers;
 constexpr std::chrono::milliseconds farewell_patience{500};
-constexpr std::chrono::milliseconds accept_retry{100};
+constexpr std::chrono::milliseconds accept_retry{25};
 
 /// Everything that needs Asio, whose constructors can fail.
 struct Network {
@@ -71,7 +71,7 @@ struct Server::State final : net::Host {
                 accept();
                 return welcome(std::move(socket));
             }
-            // Out of descriptors, perhaps: trying again at once would spin.
+            // No one is there, or descriptors have run out: trying again at once would spin.
             network->timer.expires_after(accept_retry);
             network->timer.async_wait([this](std::error_code cancelled) {
                 if (!cancelled) {

@@ -91,14 +91,24 @@ template <class Socket> void open_private(Socket& socket, const Tcp& protocol) {
 #endif
 }
 
-/// Calls `done(error, socket)` with the next connection. The acceptor must not block.
-template <class Done> void accept_private(Tcp::acceptor& acceptor, const Tcp& protocol, Done done) {
+/// Calls `done(error, socket)` with the next connection. The acceptor must not block. After an error, try again soon.
+template <class Done> void accept_private(Tcp::acceptor& acceptor, [[maybe_unused]] const Tcp& protocol, Done done) {
+#ifdef _WIN32
+    // Asio can wait here only by keeping an inheritable socket ready. So this just looks, and fails if no one is there.
+    asio::post(acceptor.get_executor(), [&acceptor, done] {
+        std::error_code error;
+        Tcp::socket socket = acceptor.accept(error);
+        if (!error) {
+            const SOCKET handle = socket.native_handle();
+            ::SetHandleInformation(reinterpret_cast<HANDLE>(handle), HANDLE_FLAG_INHERIT, 0);
+        }
+        done(error, std::move(socket));
+    });
+#else
     acceptor.async_wait(Tcp::acceptor::wait_read, [&acceptor, protocol, done](std::error_code error) {
         Tcp::socket socket{acceptor.get_executor()};
         if (!error) {
-#ifdef _WIN32
-            acceptor.accept(socket, error); // It takes on the properties of the listening socket.
-#elif defined(SOCK_CLOEXEC)
+#ifdef SOCK_CLOEXEC
             if (const int handle = ::accept4(acceptor.native_handle(), nullptr, nullptr, SOCK_CLOEXEC); handle >= 0) {
                 socket.assign(protocol, handle, error);
             } else {
@@ -111,6 +121,7 @@ template <class Done> void accept_private(Tcp::acceptor& acceptor, const Tcp& pr
         }
         done(error, std::move(socket));
     });
+#endif
 }
 
 /// Small messages go out at once, and a peer whose machine vanished is noticed in the end.
