@@ -1,5 +1,4 @@
-# libFuzzer targets; they need clang. Each is also a short test with the label `fuzz`. For a long run:
-#   build/bin/fuzz_records -max_total_time=600 build/tests/fuzz/corpus/records
+# libFuzzer targets, which need clang. run.sh builds and runs them.
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 foreach(library bus trace model link)
     target_compile_options(evscope_${library} PRIVATE ${sanitizers} -fsanitize=fuzzer-no-link)
@@ -23,7 +22,4 @@ foreach(name records commands filter)
     evscope_fuzz_program(${name})
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     add_dependencies(fuzzers fuzz_seeds fuzz_${name})
-    add_test(NAME "fuzz: ${name}"
-        COMMAND fuzz_${name} -max_total_time=10 -timeout=25 -malloc_limit_mb=256 -seed=1 ${corpus}/${name})
-    set_tests_properties("fuzz: ${name}" PROPERTIES LABELS fuzz)
 endforeach()
