@@ -42,7 +42,8 @@ public:
             grid.row("Health", health.word, health.color);
             grid.control("Cap", [this] { tuning_.draw_cap_field(ImGui::CalcItemWidth()); });
             grid.control("Time budget", [this] { tuning_.draw_budget_field(ImGui::CalcItemWidth()); });
-            grid.row("Capacity", format_count(model_.settings().capacity));
+            const std::uint64_t capacity = model_.settings().capacity;
+            grid.row("Capacity", is_capped(capacity) ? format_count(capacity) : "no limit");
             grid.row("p99 wait", format_quantity(model_.waits().percentile(99), "frame"));
             grid.row("p99 drain", format_duration(Duration{model_.drain_times().percentile(99)}));
         }
