@@ -203,6 +203,17 @@ TEST_CASE("when no cap will do, the advice says why and which categories to chan
     CHECK(outrun.levers.front().category == model.find_category("ai.move")->id);
 }
 
+TEST_CASE("a rare burst's drain time is not hidden by the many quiet drains around it") {
+    Watched run;
+    const auto debris = run.bus.category<int>("debris");
+    const Subscription handler = debris.subscribe("particles", [] {});
+    post_many(debris, 300);
+    run.drain(500);
+    const Estimate estimate = predict(run.model, 300)->estimate;
+    CHECK(estimate.drain_time > Duration::zero());
+    CHECK(estimate.drain_time == estimate.worst_drain_time);
+}
+
 TEST_CASE("a time budget ends a predicted drain once it is spent") {
     const Model model = overloaded_model();
     CHECK(predict(model, 1000, {.time_budget = 95us})->depths.back() == 22 * 60);

@@ -239,7 +239,7 @@ private:
             return "the backlog keeps growing, to " + events_text(estimate.max_depth);
         }
         return percentile_text(goal().percentile) + " of events wait at most " + frames_text(estimate.wait) +
-               ", with drains of up to " + format_duration(estimate.drain_time) +
+               ", in drains of up to " + format_duration(estimate.drain_time) +
                (estimate.dropped > unavoidable_drops_ ? " and " + events_text(estimate.dropped) + " dropped" : "");
     }
 
@@ -278,9 +278,10 @@ private:
         }
         for (Lever& lever : advice_.levers) {
             const std::string name = format_category(model, lever.category);
+            const char* const how = recording_.categories[raw(lever.category)].has_owners ? " by owner" : " into one";
             const std::string change = " from " + format_count(lever.before.count) + " to " + frames_text(lever.after);
             lever.sentence = lever.kind == Lever::Kind::coalesce
-                                 ? "coalescing " + name + " by owner would save " + events_text(lever.events_saved) +
+                                 ? "coalescing " + name + how + " would save " + events_text(lever.events_saved) +
                                        " and cut the wait" + change
                                  : "low priority for " + name + " would cut the wait of all other categories" + change;
         }

@@ -207,6 +207,7 @@ std::uint32_t RecordingReader::add(const Model& model, const EventInfo& event) {
                     .category = category_index,
                     .priority = event.priority};
     ++category.arrivals;
+    category.has_owners |= event.owner != OwnerId::none;
     if (const Priority present = model.category(event.category)->priority; present != event.priority) {
         category.new_priority = present;
     }

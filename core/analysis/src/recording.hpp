@@ -44,6 +44,7 @@ struct RecordedCategory {
     std::uint32_t example = no_arrival;   ///< The latest that was dispatched.
     std::uint64_t arrivals = 0;
     std::uint64_t keyed = 0;
+    bool has_owners = false;
     bool loses_waiting = false; ///< It is cleared, or drops its oldest, at some time.
 };
 

@@ -306,8 +306,12 @@ void Replay::play_frame() {
     post_during_drain(end, UINT64_MAX);
     clear_up_to(no_arrival);
 
-    drain_times_.add(static_cast<std::uint64_t>(time.count()));
-    slow_drains_ += goal_.drain_time > Duration::zero() && time > goal_.drain_time ? 1 : 0;
+    // A drain counts once for each of its events. Otherwise a higher cap would seem cheaper, by packing a burst into so
+    // few drains that they fall outside the percentile.
+    if (const std::size_t events = scheduler_.dispatched(); events > 0) {
+        drain_times_.add(static_cast<std::uint64_t>(time.count()), events);
+        in_slow_drains_ += goal_.drain_time > Duration::zero() && time > goal_.drain_time ? events : 0;
+    }
     depths_.push_back(depth_);
     result_.estimate.dispatched += scheduler_.dispatched();
     result_.estimate.max_depth = std::max(result_.estimate.max_depth, depth_);
@@ -362,7 +366,8 @@ Replayed Replay::result() const {
         estimate.wait = std::min(estimate.wait, goal_.wait);
     }
     estimate.drain_time = Duration{drain_times_.percentile(goal_.percentile)};
-    estimate.meets_time = depths_.size() - slow_drains_ >= percentile_rank(depths_.size(), goal_.percentile);
+    estimate.meets_time =
+        estimate.dispatched - in_slow_drains_ >= percentile_rank(estimate.dispatched, goal_.percentile);
     if (estimate.meets_time && goal_.drain_time > Duration::zero()) {
         estimate.drain_time = std::min(estimate.drain_time, goal_.drain_time);
     }

@@ -119,7 +119,7 @@ private:
     std::uint32_t run_wait_ = 0; ///< Neighbours mostly share a wait, so they are counted together.
     std::uint64_t run_length_ = 0;
     Histogram drain_times_;
-    std::uint64_t slow_drains_ = 0;
+    std::uint64_t in_slow_drains_ = 0;
     std::vector<std::uint64_t> depths_;
 };
 

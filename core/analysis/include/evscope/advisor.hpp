@@ -10,7 +10,7 @@ struct AdvisorGoal {
     /// `percentile` percent of events should wait no longer than this.
     Frames wait{2};
     double percentile = 99;
-    /// The same percentile of drains should take no longer than this. 0: no limit.
+    /// As many should be handled in drains that take no longer than this. 0: no limit.
     Duration drain_time{};
     std::uint64_t max_cap = 1'000'000;
     /// The time budget to suppose along with each cap; by default the bus's present one.
@@ -27,7 +27,7 @@ struct Estimate {
     Frames wait; ///< At the goal's percentile.
     Frames worst_wait;
     double mean_wait = 0;
-    Duration drain_time{}; ///< At the goal's percentile.
+    Duration drain_time{}; ///< At the goal's percentile, counting each drain once for each of its events.
     Duration worst_drain_time{};
     std::uint64_t max_depth = 0;
     std::uint64_t final_depth = 0;
@@ -44,7 +44,7 @@ struct Estimate {
 /// A change to one category that would help where no cap does.
 struct Lever {
     enum class Kind : std::uint8_t {
-        coalesce,      ///< Keep one waiting event for each owner.
+        coalesce,      ///< Keep one waiting event for each owner, and one for all that have none.
         lower_priority ///< Then `before` and `after` are the waits of all other categories.
     };
     Kind kind = Kind::coalesce;
