@@ -17,7 +17,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 mkdir -p "$images"
-export XDG_CONFIG_HOME="$scratch" XDG_CACHE_HOME="$scratch" EVSCOPE_GAMES_DIR="$scratch/games"
+export XDG_CONFIG_HOME="$scratch" XDG_RUNTIME_DIR="$scratch" XDG_CACHE_HOME="$scratch" EVSCOPE_GAMES_DIR="$scratch/games"
 unset WAYLAND_DISPLAY
 
 # shoot PICTURE PROGRAM SIZE ARGUMENTS...

@@ -66,7 +66,7 @@ public:
                                                           : window_.minimised() ? minimised_wait
                                                                                 : 0ms);
             if (update(events)) {
-                frames_to_draw_ = settling_frames;
+                frames_to_draw_ = std::max(frames_to_draw_, settling_frames) + events.inputs;
                 awake_until_ = Clock::now() + settling_time;
             }
             if (window_.minimised()) {

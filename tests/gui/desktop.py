@@ -13,7 +13,7 @@ from pathlib import Path
 EDITOR = os.environ["EDITOR_PROGRAM"]
 SAMPLE = os.environ["SAMPLE_PROGRAM"]
 SIZE = "1280x720"  # Of the screen too, so that a place in the window is the same place on the screen.
-TIMEOUT = 90  # Seconds.
+TIMEOUT = int(os.environ.get("EVSCOPE_TEST_PATIENCE", 90))  # Seconds.
 
 
 class Rect(namedtuple("Rect", "left top right bottom")):
@@ -54,8 +54,8 @@ class Editor:
     def settle(self):
         """Waits for a frame that was laid out after what has been seen so far."""
         drawn = self.number("drawn")
-        nudges = iter(lambda: self.desktop.xdotool("key", "shift"), 0)  # An idle editor draws nothing.
-        self.wait(lambda state: int(state["drawn"]) >= drawn + 2 or next(nudges))
+        self.key("shift")  # An idle editor draws nothing.
+        self.wait(lambda state: int(state["drawn"]) >= drawn + 3)
 
     def point(self, place):
         self.desktop.xdotool("mousemove", *place)
@@ -110,7 +110,9 @@ class Desktop(unittest.TestCase):
         self.settings = self.folder / "config/evscope/editor.json"
         self.environment = dict(os.environ, XDG_CONFIG_HOME=str(self.folder / "config"),
                                 XDG_CACHE_HOME=str(self.folder / "cache"), EVSCOPE_GAMES_DIR=str(self.folder / "games"))
+        # GLFW 3.4 looks for Wayland first, and must not find the user's desktop.
         self.environment.pop("WAYLAND_DISPLAY", None)
+        self.environment["XDG_RUNTIME_DIR"] = str(self.folder)
         suppressions = Path(__file__).resolve().with_name("leaks.supp")
         self.environment["LSAN_OPTIONS"] = f"print_suppressions=0:suppressions='{suppressions}'"
         self.start_server()

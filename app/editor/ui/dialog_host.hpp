@@ -10,7 +10,7 @@ namespace evscope::editor {
 struct Dialog {
     std::string title;
     float width = 440; ///< At 100% scale.
-    /// Draws the contents, and returns whether the dialog is finished. `enter` is true in the frame of that key.
+    /// Draws the contents, and returns whether the dialog is finished. `enter` is true once for that key.
     std::function<bool(bool enter)> draw;
 };
 
@@ -28,6 +28,8 @@ public:
 private:
     std::optional<Dialog> shown_;
     std::optional<Dialog> next_;
+    int quiet_frames_ = 0;
+    bool enter_waiting_ = false;
 };
 
 } // namespace evscope::editor

@@ -154,9 +154,10 @@ void Window::install_callbacks() {
     const auto redraw = [](GLFWwindow* handle, auto...) { note(handle); };
     glfwSetCursorPosCallback(handle_, redraw);
     glfwSetCursorEnterCallback(handle_, redraw);
-    glfwSetMouseButtonCallback(handle_, redraw);
+    const auto input = [](GLFWwindow* handle, auto...) { ++note(handle).inputs; };
+    glfwSetMouseButtonCallback(handle_, input);
     glfwSetScrollCallback(handle_, redraw);
-    glfwSetCharCallback(handle_, redraw);
+    glfwSetCharCallback(handle_, input);
     glfwSetWindowFocusCallback(handle_, redraw);
     glfwSetWindowRefreshCallback(handle_, redraw);
     glfwSetWindowIconifyCallback(handle_, redraw);
@@ -165,6 +166,7 @@ void Window::install_callbacks() {
     glfwSetWindowCloseCallback(handle_, [](GLFWwindow* handle) { note(handle).close_requested = true; });
     glfwSetKeyCallback(handle_, [](GLFWwindow* handle, int key, int, int action, int modifiers) {
         WindowEvents& events = note(handle);
+        ++events.inputs;
         if (action == GLFW_PRESS) {
             events.keys.push_back({as_labelled(key), modifiers & (GLFW_MOD_SHIFT | GLFW_MOD_CONTROL | GLFW_MOD_ALT)});
         }

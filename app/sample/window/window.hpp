@@ -33,6 +33,8 @@ struct KeyPress {
 /// What happened to the window since it was last asked.
 struct WindowEvents {
     bool any = false; ///< Something that may change the picture, mouse movement included.
+    /// Keys, characters and clicks. From 1.87 on, ImGui may take only one of them a frame.
+    int inputs = 0;
     bool close_requested = false;
     std::vector<KeyPress> keys;
     std::vector<std::filesystem::path> dropped;
