@@ -22,7 +22,7 @@ std::size_t moved(std::size_t from, std::ptrdiff_t by, std::size_t last) {
 /// Pasted into a spreadsheet, a game's text must not become a formula or open a quoted field.
 std::string spreadsheet_cell(const Cell& cell) {
     const bool risky = !cell.number && cell.text.find_first_of("=+-@\"") == 0;
-    return (risky ? "'" : "") + printable(cell.text);
+    return std::string{risky ? "'" : ""}.append(printable(cell.text));
 }
 
 } // namespace
