@@ -4,6 +4,8 @@
 #include "session.hpp"
 #include "widgets/controls.hpp"
 
+#include <utility>
+
 namespace evscope::ui {
 
 template <class JobType> class Task {
@@ -13,6 +15,7 @@ public:
     template <class... Arguments> void start(Arguments&&... arguments) {
         job_.emplace(std::forward<Arguments>(arguments)...);
         steps_ = 0;
+        refreshing_ = std::exchange(due_, false) && result_;
         cancelled_ = false;
     }
 
@@ -39,22 +42,26 @@ public:
         revision_ = session.model.revision();
         return true;
     }
-    bool step(Session& session) { return step(session, session.host.work_budget); }
+    /// A run that only freshens the result on show gets a small share of the budget.
+    bool step(Session& session) {
+        constexpr int refresh_share = 8;
+        return step(session, session.host.work_budget / (refreshing_ ? refresh_share : 1));
+    }
 
     /// Whether to start it, or start it again because the game has moved on. A job that took many frames rests for
     /// many more, so that keeping it fresh takes a small share of the time.
-    [[nodiscard]] bool wanted(Session& session, std::uint64_t least_rest) const {
-        constexpr std::uint64_t rest_per_step = 20;
+    [[nodiscard]] bool wanted(Session& session, std::uint64_t least_rest) {
+        constexpr std::uint64_t rest_per_step = 4;
         if (job_ || cancelled_ || (result_ && revision_ == session.model.revision())) {
             return false;
         }
-        const bool rested = !result_ || session.ticks - finished_at_ >= least_rest + (steps_ - 1) * rest_per_step;
-        session.busy |= !rested;
-        return rested;
+        due_ = !result_ || session.ticks - finished_at_ >= least_rest + (steps_ - 1) * rest_per_step;
+        session.busy |= !due_;
+        return due_;
     }
 
     /// Whether it has been running for long enough to be worth a progress bar.
-    [[nodiscard]] bool slow() const { return job_ && steps_ > 2; }
+    [[nodiscard]] bool slow() const { return job_ && !refreshing_ && steps_ > 2; }
     [[nodiscard]] bool cancelled() const { return cancelled_; }
     [[nodiscard]] const std::optional<Result>& result() const { return result_; }
 
@@ -78,6 +85,8 @@ private:
     std::uint64_t finished_at_ = 0;
     std::uint64_t revision_ = 0;
     bool cancelled_ = false;
+    bool due_ = false;
+    bool refreshing_ = false;
 };
 
 } // namespace evscope::ui

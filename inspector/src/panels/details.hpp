@@ -64,7 +64,7 @@ const auto& answer(Session& session, PropertyGrid& grid, Task<JobType>& task, co
         task.start(arguments...);
     }
     task.step(session);
-    if (task.has_progress() && (!task.result() || task.cancelled())) {
+    if (task.has_progress()) {
         grid.wide({}, [&] { task.draw_progress("Searching"); });
     }
     return task.result();

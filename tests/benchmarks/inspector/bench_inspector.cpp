@@ -14,7 +14,7 @@ using testing::Screen;
 
 namespace {
 
-constexpr int rounds = 240;
+constexpr int rounds = 120;
 constexpr double nanoseconds_per_ms = 1e6;
 
 struct Hit {
@@ -56,6 +56,8 @@ public:
         post(scale_.events_per_frame);
         bus.drain();
     }
+
+    void stop_mail() { bus.unsubscribe(mailbox_); }
 
     Bus bus;
 
@@ -124,7 +126,9 @@ void compare_panel(Screen& screen, Run& big, Panel panel) {
     }
     for (int round = 0; round < rounds; ++round) {
         for (std::size_t index = 0; index < runs.size(); ++index) {
-            runs[index]->play();
+            // Both games play before each frame, so that each is drawn with caches that are as cold.
+            little.play();
+            big.play();
             draw_editor_frame(screen, *runs[index], panel);
             times[index].push_back(time_frame(screen));
         }
@@ -149,6 +153,7 @@ void time_search(Screen& screen, Run& run, const std::string& what, Panel panel,
 
 void time_overlay(Screen& screen, const std::string& what, const Scale& scale, const OverlayOptions& options) {
     Game game{scale};
+    game.stop_mail();
     Overlay overlay{game.bus, options};
     std::vector<double> taking_in;
     std::vector<double> building;
