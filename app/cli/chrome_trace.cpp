@@ -156,7 +156,7 @@ private:
 } // namespace
 
 void write_chrome_trace(const Input& input, const Filter& filter, Output& out) {
-    Reading reading{input.file, {.history_bytes = input.history_bytes}};
+    Reading reading{input, {.history_bytes = input.history_bytes}};
     const Model& model = reading.model();
     TraceWriter writer{model, input, filter, out};
     BatchPtr batch = reading.advance();

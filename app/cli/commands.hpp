@@ -20,8 +20,9 @@ struct Failure {
 
 struct Input {
     std::string file;
-    std::size_t history_bytes = 0; ///< 0: only counts are read.
+    std::size_t history_bytes = 0; ///< 0: no event is kept.
     FrameRange frames;
+    bool counts_only = false; ///< Events are not even read, which is far faster.
 };
 
 struct Target {

@@ -123,10 +123,10 @@ ModelOptions model_options(const Input& input) {
 
 } // namespace
 
-Reading::Reading(const std::string& file, const ModelOptions& options)
-    : file_{file},
-      reader_{expect(CaptureReader::open(path_from_utf8(file), {.counts_only = options.history_bytes == 0}))},
-      model_{options}, progress_{"reading " + file} {}
+Reading::Reading(const Input& input, const ModelOptions& options)
+    : file_{input.file},
+      reader_{expect(CaptureReader::open(path_from_utf8(file_), {.counts_only = input.counts_only}))}, model_{options},
+      progress_{"reading " + file_} {}
 
 BatchPtr Reading::advance() {
     if (interrupted()) {
@@ -144,7 +144,7 @@ BatchPtr Reading::advance() {
     return batch;
 }
 
-Run::Run(const Input& input) : Reading{input.file, model_options(input)} {
+Run::Run(const Input& input) : Reading{input, model_options(input)} {
     while (advance()) {
     }
     const FrameRange whole{model().first_frame(), FrameId{raw(model().now()) + 1}};
@@ -191,7 +191,7 @@ void warn_of_gaps(const Model& model, FrameRange frames) {
 
 void for_each_event(const Input& input, const Filter& filter,
                     const std::function<bool(const Model&, const EventInfo&)>& visit) {
-    Reading reading{input.file, {.history_bytes = input.history_bytes}};
+    Reading reading{input, {.history_bytes = input.history_bytes}};
     const Model& model = reading.model();
     bool wanted = true;
     EventCursor cursor{model, [&](const EventInfo& event) {

@@ -12,7 +12,7 @@ namespace evscope::cli {
 /// A capture being read into a model, with progress. Damage is reported on stderr.
 class Reading {
 public:
-    Reading(const std::string& file, const ModelOptions& options);
+    Reading(const Input& input, const ModelOptions& options);
 
     /// Applies the next batch and returns it; null at the end.
     BatchPtr advance();

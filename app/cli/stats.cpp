@@ -95,7 +95,7 @@ void print_as_text(const Model& model, const Summary& summary) {
 } // namespace
 
 Exit stats(const Input& input, bool json) {
-    const Run run{{.file = input.file}};
+    const Run run{{.file = input.file, .counts_only = true}};
     const Summary summary{run.model()};
     json ? print_as_json(run, summary) : print_as_text(run.model(), summary);
     return Exit::success;

@@ -119,7 +119,9 @@ Exit check(const Input& input, const Budgets& budgets, bool json) {
     if (!budgets.wait && !budgets.depth && !budgets.drops && !budgets.drain_time && !budgets.problems) {
         throw Failure{"state a budget: --max-wait, --max-depth, --max-drops, --max-drain-time or --max-problems"};
     }
-    const Run capture{input};
+    // Only problems need events kept, and only a percentile of waits needs them read.
+    const bool counts_suffice = !budgets.wait || budgets.percentile >= 100;
+    const Run capture{budgets.problems ? input : Input{.file = input.file, .counts_only = counts_suffice}};
     const Model& model = capture.model();
     CheckReport report = evscope::check(model, budgets);
     if (report.status == CheckStatus::passed && !capture.damage().empty()) {

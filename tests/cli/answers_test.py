@@ -68,6 +68,8 @@ class Answers(Case):
         for budget, worst in (("--max-wait", stats["max_wait"]), ("--max-depth", stats["max_depth"])):
             self.assertEqual(self.ask("check", "run.evs", budget, worst)["status"], "passed")
             self.assertEqual(self.ask("check", "run.evs", budget, worst - 1, status=1)["checks"][0]["actual"], worst)
+        self.run_cli("check", "run.evs", "--max-wait", 0, "--percentile", 30)
+        self.run_cli("check", "run.evs", "--max-wait", 0, "--percentile", 90, status=1)
         self.run_cli("check", "run.evs", "--max-drops", 0, "--max-drain-time", "60s")
         self.run_cli("check", "run.evs", "--max-drain-time", "1ns", status=1)
         self.refused("state a budget", "check", "run.evs")
