@@ -119,6 +119,8 @@ TEST_CASE_FIXTURE(Rig, "selecting an owner in the Outliner narrows the other pan
 }
 
 TEST_CASE_FIXTURE(Rig, "Mailboxes shows what is unread until it is read") {
+    Mailbox idle{"idle"};
+    bus.subscribe(idle, "alarms");
     Mailbox guard{"guard"};
     bus.subscribe(guard, "switches");
     bus.publish("red switch on", "switches", 3);

@@ -50,7 +50,7 @@ public:
         if (const auto* id = session_.selected<MailboxId>()) {
             opened_ = *id;
         }
-        const MailboxInfo* opened = model_.mailbox(opened_ != MailboxId::none ? opened_ : list_.ids().front());
+        const MailboxInfo* opened = model_.mailbox(opened_ != MailboxId::none ? opened_ : fullest());
         const ImVec2 room = ImGui::GetContentRegionAvail();
         const bool side_by_side = room.x > em(56);
         list_.draw(side_by_side ? ImVec2{room.x * 0.55F, 0} : ImVec2{0, room.y / 2});
@@ -81,6 +81,19 @@ private:
             }
         }
         return ids;
+    }
+
+    /// The one to show until the user picks another. It changes only for one with more unread.
+    MailboxId fullest() {
+        const auto unread = [this](MailboxId id) {
+            return model_.mailbox(id) != nullptr ? model_.mailbox(id)->unread() : 0;
+        };
+        if (refresh_.due(list_.ids().size())) {
+            const MailboxId most = std::ranges::max(list_.ids(), {}, unread);
+            const bool listed = std::ranges::find(list_.ids(), fullest_) != list_.ids().end();
+            fullest_ = !listed || unread(most) > unread(fullest_) ? most : fullest_;
+        }
+        return fullest_;
     }
 
     [[nodiscard]] Cell age_cell(const std::optional<FrameId>& since, const char* suffix, const char* otherwise) const {
@@ -135,6 +148,8 @@ private:
     Table contents_{unsorted(describe(content_columns))};
     std::string search_;
     MailboxId opened_ = MailboxId::none;
+    MailboxId fullest_ = MailboxId::none;
+    Refresh refresh_;
 };
 
 } // namespace
