@@ -116,12 +116,12 @@ Exit advise(const Input& input, const AdvisorGoal& goal, const std::string& save
     CapAdvisor advisor{goal};
     run(advisor, capture.model(), "replaying");
     const Advice& advice = advisor.result();
-    json ? print_as_json(capture.model(), advice) : print_as_text(advice);
-    if (!save.empty()) {
-        if (!advice.recommended) {
-            throw Failure{"there is no cap to save in " + save, Exit::no};
-        }
+    if (!save.empty() && advice.recommended) { // Before printing, since a closed pipe ends the program.
         save_cap(*advice.recommended, goal, save);
+    }
+    json ? print_as_json(capture.model(), advice) : print_as_text(advice);
+    if (!save.empty() && !advice.recommended) {
+        throw Failure{"there is no cap to save in " + save, Exit::no};
     }
     return Exit::success;
 }

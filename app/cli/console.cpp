@@ -48,7 +48,7 @@ std::size_t width_of(std::string_view text) {
 
 void erase_progress() {
     if (progress_columns > 0) {
-        std::fputs(("\r" + std::string(progress_columns, ' ') + "\r").c_str(), stderr);
+        std::fputs(fmt::format("\r{:{}}\r", "", progress_columns).c_str(), stderr);
         progress_columns = 0;
     }
 }

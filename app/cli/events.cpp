@@ -27,7 +27,7 @@ std::string csv_cell(std::string_view text) {
         cell.size() > 1 && cell[0] == '-' && cell.find_first_not_of("0123456789.", 1) == std::string::npos;
     if (first != std::string::npos && std::string_view{"=+-@"}.find(cell[first]) != std::string_view::npos &&
         !is_negative_number) {
-        cell.insert(0, "'");
+        cell.insert(cell.begin(), '\'');
     }
     if (cell.find_first_of("\",;\n") == std::string::npos) {
         return cell;
@@ -58,7 +58,8 @@ public:
         const std::string& site = site_text(model, event.site);
         const OwnerInfo* const owner = model.owner(event.owner);
         if (style_ == Style::text) {
-            const std::string owned = event.owner != OwnerId::none ? "[" + format_owner(model, event.owner) + "] " : "";
+            const std::string owned =
+                event.owner != OwnerId::none ? fmt::format("[{}] ", format_owner(model, event.owner)) : "";
             return out_.add(text_line, raw(event.id), raw(event.posted), event.wait.count, format_outcome(event),
                             category, site, owned + payload_text(*event.schema, event.payload));
         }
