@@ -57,7 +57,7 @@ Column describe(EventColumn column) {
         {"Frame", 4.6F, Align::right, "The frame in which it was posted"},
         {"Category", 9, Align::left, "", 1},
         {"Outcome", 5.8F, Align::left},
-        {"Wait", 3.4F, Align::right, "How many drains ended while it was queued"},
+        {"Wait", 3.7F, Align::right, "How many drains ended while it was queued"},
         {"Time", 5.2F, Align::right, "In all its handlers"},
         {"Payload", 11, Align::left, "The fields named in EVSCOPE_FIELDS", 5, true, false, 23},
         {"Owner", 6.5F, Align::left, "", 0.5F},

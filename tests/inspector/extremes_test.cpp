@@ -189,3 +189,13 @@ TEST_CASE("random input at any size breaks nothing while history is evicted") {
         CHECK(rig.model.totals().balanced());
     }
 }
+
+TEST_CASE("a count too wide for its column is rounded, not cut, and whole in its tooltip") {
+    Screen screen;
+    ui::Table table{{{"N", 4}}};
+    const ui::Rows rows{.count = 1, .cell = [](std::size_t, std::size_t) { return ui::count_cell(1'234'567); }};
+    screen.draw = [&] { Screen::fill_screen([&] { table.draw(rows); }); };
+    screen.frames(2);
+    screen.move(screen.place_of("1.23M"));
+    CHECK_SHOWN("1,234,567");
+}

@@ -22,7 +22,7 @@ enum class Field { setting, wait, drain_time, verdict, worst_wait, depth, droppe
 
 std::vector<Column> columns(const char* setting) {
     return {{setting, 4.8F},
-            {"Wait", 3.2F, Align::right, "In frames, at the goal's percentile"},
+            {"Wait", 3.7F, Align::right, "In frames, at the goal's percentile"},
             {"Drain time", 5, Align::right, "At the goal's percentile"},
             {"Goal", 6, Align::left, "", 1},
             {"Worst wait"},

@@ -25,6 +25,12 @@ std::string spreadsheet_cell(const Cell& cell) {
     return std::string{risky ? "'" : ""}.append(printable(cell.text));
 }
 
+/// A count that is cut short would mislead, so one that does not fit is rounded.
+std::string text_for(const Cell& cell, float width) {
+    const bool whole_number = cell.number && cell.text.find_first_not_of("0123456789,") == std::string::npos;
+    return whole_number && text_width(cell.text) > width ? format_compact(*cell.number) : cell.text;
+}
+
 } // namespace
 
 Cell count_cell(std::uint64_t count, ImU32 alarm) {
@@ -310,7 +316,8 @@ void Table::draw_row(Canvas& canvas, const Rows& rows, std::size_t row, const Re
             font.emplace(rows.monospace);
         }
         const ImU32 ink = selected ? color::white : cell.color != 0 ? cell.color : color::text();
-        const bool all_shown = part.width() <= 0 || canvas.text(part, cell.text, ink, column.align);
+        const std::string text = text_for(cell, part.width());
+        const bool all_shown = canvas.text(part, text, ink, column.align) && text == cell.text;
         if (hovered && canvas.hovered(whole)) {
             if (!all_shown) {
                 tooltip(printable(cell.text));
