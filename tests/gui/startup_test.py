@@ -9,7 +9,8 @@ from desktop import EDITOR, SAMPLE, Desktop
 class Startup(Desktop):
     def refused(self, cause, status, *command):
         errors = self.complete(*command, status=status)[1]
-        self.assertEqual(len(errors.splitlines()), 1, errors)
+        own_lines = [line for line in errors.splitlines() if not line.startswith("==")]  # Not a sanitizer's notes.
+        self.assertEqual(len(own_lines), 1, errors)
         self.assertIn(cause, errors)
 
     def test_both_programs_play_the_same_frames_and_save_a_screenshot(self):
