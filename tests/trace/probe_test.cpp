@@ -144,6 +144,29 @@ TEST_CASE("a mailbox's reads and drops and end are recorded") {
     CHECK_FALSE(all.subscribers.back().active);
 }
 
+TEST_CASE("mailboxes may die with an observed bus inside a handler or with a handler's captures") {
+    for (const bool inside_a_handler : {false, true}) {
+        auto bus = std::make_unique<Bus>();
+        Stream stream{*bus};
+        auto outside = std::make_unique<Mailbox>();
+        const auto quit = bus->category("quit");
+        {
+            const auto captured = std::make_shared<Mailbox>();
+            bus->category("idle").subscribe("owner", [captured] {}).detach();
+            bus->subscribe(*captured);
+            bus->subscribe(*outside);
+        }
+        const auto destroy = [&] {
+            bus.reset();
+            outside.reset();
+        };
+        const Subscription subscription = quit.subscribe("quit", destroy);
+        quit.post();
+        inside_a_handler ? static_cast<void>(bus->drain()) : destroy();
+        CHECK(stream.read().last);
+    }
+}
+
 TEST_CASE("probes come and go on another thread and may outlive the bus") {
     std::optional<Bus> bus{std::in_place};
     const auto numbers = bus->category<int>("numbers");

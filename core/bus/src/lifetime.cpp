@@ -154,6 +154,9 @@ void Core::close() {
     }
     closed = true;
     interrupt();
+    // Mailboxes go first: from now on one may die, as in a handler's destructor, without telling the bus.
+    remove_subscribers(*this, [](const Subscriber& subscriber) { return subscriber.mailbox() != nullptr; });
+    mailboxes.clear();
     remove_subscribers(*this, [](const Subscriber&) { return true; });
     until_torn_down = CoreRef{this};
     tidy(*this);
@@ -179,7 +182,6 @@ void Core::tear_down() {
     for (Module* const module : std::exchange(modules, {})) {
         forget_user(*module, *this);
     }
-    mailboxes.clear();
     for (Lane& each : lanes) {
         each.release();
     }
