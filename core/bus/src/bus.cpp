@@ -37,9 +37,13 @@ PostResult Bus::post_untyped(const detail::Untyped& message, Site site) {
     if (!core.on_thread()) {
         return core.post_by_name_from_elsewhere(detail::untyped_parcel(nullptr, message), {{}, site});
     }
+    detail::Channel* const channel = core.channel_named(message.category);
+    if (channel == nullptr) {
+        return PostResult::full;
+    }
     detail::ParcelRef parcel = detail::untyped_parcel(&core.parcels, message);
-    parcel->channel = core.channel_named(message.category);
-    return parcel->channel != nullptr ? detail::post_parcel(std::move(parcel), {{}, site}) : PostResult::full;
+    parcel->channel = channel;
+    return detail::post_parcel(std::move(parcel), {{}, site});
 }
 
 void Bus::set_max_per_frame(Count events) {

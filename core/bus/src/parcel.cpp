@@ -70,7 +70,7 @@ void ParcelPool::shrink() noexcept {
     }
 }
 
-void destroy(ParcelHead* head) noexcept {
+EVSCOPE_NOINLINE void destroy(ParcelHead* head) noexcept {
     auto* const parcel = static_cast<Parcel*>(head);
     parcel->destroy_payload();
     ParcelPool::free(parcel);
@@ -81,7 +81,7 @@ Blank blank_parcel(ChannelHead& channel, std::size_t size, std::size_t alignment
 }
 
 ParcelRef text_parcel(ChannelHead& channel, std::string_view text) {
-    Blank blank = blank_parcel(channel, sizeof text + text.size(), alignof(std::string_view));
+    Blank blank = blank_parcel(channel, sizeof(std::string_view) + text.size(), alignof(std::string_view));
     place_text(blank.storage, text);
     blank.parcel->payload = blank.storage;
     return std::move(blank.parcel);

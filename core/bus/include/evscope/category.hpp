@@ -220,7 +220,7 @@ private:
     }
 
     EVSCOPE_ALWAYS_INLINE bool posted_inline(Payload& event) const noexcept {
-        std::size_t size = sizeof(detail::RecordHeader) + detail::padded(sizeof event);
+        std::size_t size = sizeof(detail::RecordHeader) + detail::padded(sizeof(Payload));
         if constexpr (storage == detail::Storage::text) {
             if (event.size() > detail::max_inline_payload) [[unlikely]] {
                 return false;

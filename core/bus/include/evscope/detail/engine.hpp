@@ -87,7 +87,7 @@ struct LaneHead {
 
 /// Writes a view of `text` followed by the characters that it views.
 EVSCOPE_ALWAYS_INLINE void place_text(void* place, std::string_view text) noexcept {
-    char* const characters = static_cast<char*>(place) + sizeof text;
+    char* const characters = static_cast<char*>(place) + sizeof(std::string_view);
     ::new (place) std::string_view{characters, text.size()};
     if (!text.empty()) {
         std::memcpy(characters, text.data(), text.size());
