@@ -183,8 +183,8 @@ TEST_CASE("calls that belong to the bus's thread are reported elsewhere until it
 
 TEST_CASE("a payload's move and destructor may post from another thread since no lock is held") {
     struct Chatty {
-        Category<void> echo;
-        explicit Chatty(Category<void> category) : echo{std::move(category)} {}
+        const Category<void>& echo;
+        explicit Chatty(const Category<void>& category) : echo{category} {}
         Chatty(Chatty&& other) noexcept : echo{other.echo} { echo.post(); }
         ~Chatty() { echo.post(); }
     };

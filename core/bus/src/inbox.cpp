@@ -276,7 +276,7 @@ bool Core::request(Kind kind, void* subject, std::uint64_t serial) {
 Producer::Producer(const Bus& bus, Count batch_size) : core_{bus.core_}, batch_size_{batch_size} {}
 
 Producer::Producer(Producer&& other) noexcept
-    : core_{other.core_}, batch_{std::move(other.batch_)}, count_{std::exchange(other.count_, 0)},
+    : core_{std::move(other.core_)}, batch_{std::move(other.batch_)}, count_{std::exchange(other.count_, 0)},
       batch_size_{other.batch_size_} {}
 
 void Producer::add_parcel(detail::ParcelRef parcel, const detail::Origin& origin) {

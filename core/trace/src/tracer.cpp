@@ -9,15 +9,17 @@ bool Tracer::on_idle_bus_thread() {
     return bus_ != nullptr && bus_->available() && !attending_;
 }
 
-void Tracer::attach(std::shared_ptr<Tap> tap) {
+void Tracer::attach(const std::shared_ptr<Tap>& tap) {
+    bool bus_gone = false;
     {
         const std::lock_guard lock{mutex_};
-        if (bus_ != nullptr) {
-            arrivals_.push_back(std::move(tap));
+        bus_gone = bus_ == nullptr;
+        if (!bus_gone) {
+            arrivals_.push_back(tap);
             attention_ = true;
         }
     }
-    if (tap != nullptr) {
+    if (bus_gone) {
         tap->finish(true);
     } else if (on_idle_bus_thread()) {
         attend();

@@ -11,7 +11,7 @@ public:
     Tracer(Controls& bus, std::string_view name) : bus_{&bus}, name_{name} {}
 
     /// These four are safe on any thread.
-    void attach(std::shared_ptr<Tap> tap);
+    void attach(const std::shared_ptr<Tap>& tap);
     void detach(Tap& tap);
     void poll();
     void note_commands() noexcept { attention_ = true; }
