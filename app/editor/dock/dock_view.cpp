@@ -188,13 +188,12 @@ void DockView::draw_tab(const std::string& tab, const TabLook& look, const Rect&
     ImGui::PushID(tab.c_str());
     invisible_button("tab", {header.left, header.top, cross.left, header.bottom});
     const bool hovered = ImGui::IsItemHovered();
-    if (ImGui::IsItemActivated()) {
-        pressed_ = focused_ = tab;
-        change_ = [tab](DockLayout& layout) { layout.show(tab, {}); };
-    }
-    if (hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+    // Both clicks must be on this tab: it may have slid under the mouse after its neighbour was dragged or closed.
+    if (hovered && clicked_ == tab && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
         change_ = [tab](DockLayout& layout) { layout.toggle_maximised(tab); };
-        pressed_.clear();
+    } else if (ImGui::IsItemActivated()) {
+        pressed_ = clicked_ = focused_ = tab;
+        change_ = [tab](DockLayout& layout) { layout.show(tab, {}); };
     } else if (ImGui::IsItemClicked(ImGuiMouseButton_Middle)) {
         close();
     }
@@ -272,6 +271,7 @@ std::optional<DockView::Drop> DockView::drop_under_mouse(const Arrangement& arra
 void DockView::follow_drag(const Arrangement& arrangement, const Rect& area, TabContents& contents) {
     if (!pressed_.empty() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(8))) {
         dragged_ = std::exchange(pressed_, {});
+        clicked_.clear();
     }
     const std::optional<Drop> drop = dragged_.empty() ? std::nullopt : drop_under_mouse(arrangement, area);
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {

@@ -59,6 +59,7 @@ private:
     std::function<void(DockLayout&)> change_;
     std::vector<PlacedTab> placed_;
     std::string pressed_;
+    std::string clicked_; ///< The last tab that was pressed and not dragged.
     std::string dragged_;
     std::string hovered_;
     std::string focused_;
