@@ -100,7 +100,7 @@ struct Channel : ChannelHead {
     std::size_t deliveries = 0;
     bool untidy = false;
 
-    KeyTable keys;
+    KeyTable keys{key_index};
     /// Under a limit, every waiting event is a parcel in this list, oldest first.
     Parcel* oldest = nullptr;
     Parcel* newest = nullptr;
@@ -141,9 +141,6 @@ struct Channel : ChannelHead {
     void list(Parcel* parcel) noexcept;
     /// Forgets a parcel that has stopped waiting.
     void forget(Parcel* parcel) noexcept {
-        if (std::exchange(parcel->keyed, false)) {
-            keys.erase(parcel->key);
-        }
         if (parcel->listed) {
             unlist(parcel);
         }

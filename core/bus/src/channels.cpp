@@ -21,10 +21,7 @@ void Channel::unlist(Parcel* parcel) noexcept {
 
 ParcelRef Channel::replace(Parcel* pending, ParcelRef next) {
     Parcel* const heir = next.operator->();
-    heir->key = pending->key;
     heir->event = pending->event;
-    heir->keyed = true;
-    keys.replace(heir);
     if (pending->listed) {
         heir->listed = true;
         heir->previous = pending->previous;

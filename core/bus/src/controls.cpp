@@ -75,15 +75,16 @@ void Core::report_mailboxes() {
 }
 
 void Core::report_backlog() {
+    const KeysByRecord keys = waiting_keys();
     for (std::size_t index = 0; index < priority_count; ++index) {
         lanes[index].for_each([&](Record record, FrameId posted) {
-            const Parcel* const parcel = record.parcel();
-            const bool keyed = parcel != nullptr && parcel->keyed;
+            const auto key = keys.find(record.at);
+            const bool keyed = key != keys.end();
             if (keyed && record.ticket().id == EventId::none) {
                 record.ticket().method = Method::post_latest;
             }
-            hooks->waiting(record.ticket(), peek(record).view(static_cast<Priority>(index)), keyed ? parcel->key : 0,
-                           posted);
+            hooks->waiting(record.ticket(), peek(record).view(static_cast<Priority>(index)),
+                           keyed ? key->second->key : 0, posted);
         });
     }
 }

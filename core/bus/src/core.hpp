@@ -186,6 +186,8 @@ struct Core final : CoreHead, Controls {
     /// Writes each lane afresh without its dead records, and with blank tickets if asked.
     void rebuild_lanes(bool new_tickets);
     void compact_if_mostly_dead();
+    using KeysByRecord = std::unordered_map<const std::byte*, KeyEntry*>;
+    [[nodiscard]] KeysByRecord waiting_keys();
     void share_out_room() noexcept;
 
     // inbox.cpp

@@ -1,89 +1,99 @@
-// The waiting event of each coalescing key in one category.
+// The storage behind a category's KeyIndex. Dispatch never touches it: entries go stale, and are swept as it fills.
 #pragma once
 
-#include "parcel.hpp"
+#include "lane.hpp"
 
+#include <algorithm>
 #include <vector>
 
 namespace evscope::detail {
 
-/// Open addressing, kept at most a quarter full: a probe that goes past its first entry costs a mispredicted branch.
+/// Kept at most a quarter full: a probe that goes past its first entry costs a mispredicted branch.
 class KeyTable {
 public:
-    [[nodiscard]] Parcel* find(std::uint64_t key) const noexcept {
-        return count_ == 0 ? nullptr : entries_[place_of(key)].parcel;
+    explicit KeyTable(KeyIndex& index) noexcept : index_{index} {}
+
+    /// The record that waits under `key`, or a null one.
+    [[nodiscard]] Record find(std::uint64_t key) const noexcept {
+        const KeyEntry* const entry = entries_.empty() ? nullptr : &index_.place_of(key);
+        return {entry != nullptr && waits(*entry) ? entry->record : nullptr};
     }
 
-    /// False if the key is taken.
-    bool add(std::uint64_t key, Parcel* parcel) {
-        if (count_ * sparseness >= mask_) [[unlikely]] {
-            resize(std::max(2 * entries_.size(), first_size));
+    /// Notes that the lane's newest record has `key`, under which no other waits.
+    void add(std::uint64_t key, Lane& lane, Record record) {
+        if (used_ * sparseness >= entries_.size()) [[unlikely]] {
+            make_room();
         }
-        Entry& entry = entries_[place_of(key)];
-        if (entry.parcel != nullptr) {
-            return false;
-        }
-        ++count_;
-        entry = {key, parcel};
-        parcel->key = key;
-        parcel->keyed = true;
-        return true;
+        KeyEntry& entry = index_.place_of(key);
+        used_ += entry.record == nullptr ? 1 : 0;
+        entry.key = key;
+        point(entry, lane, record);
     }
 
-    /// Puts the parcel in the place of the one that has its key.
-    void replace(Parcel* parcel) noexcept { entries_[place_of(parcel->key)].parcel = parcel; }
+    /// Makes the entry stand for the lane's newest record.
+    static void point(KeyEntry& entry, Lane& lane, Record record) noexcept {
+        entry = {entry.key, record.at, lane.pushed.load(std::memory_order_relaxed), lane.popped.address()};
+    }
 
-    void erase(std::uint64_t key) noexcept {
-        std::size_t hole = place_of(key);
-        // Later entries of the same cluster move back, so that no tombstones pile up.
-        for (std::size_t at = (hole + 1) & mask_; entries_[at].parcel != nullptr; at = (at + 1) & mask_) {
-            if (((at - home_of(entries_[at].key)) & mask_) >= ((at - hole) & mask_)) {
-                entries_[std::exchange(hole, at)] = entries_[at];
+    /// Calls `visit(KeyEntry&)` for each key under which a record waits.
+    template <class Visit> void for_each_waiting(Visit visit) {
+        for (KeyEntry& entry : entries_) {
+            if (waits(entry)) {
+                visit(entry);
             }
         }
-        entries_[hole] = {};
-        --count_;
     }
 
-    void shrink() { resize(count_ == 0 ? 0 : std::max(std::bit_ceil(count_ * sparseness + 1), first_size)); }
+    void shrink() {
+        sweep();
+        resize(used_ == 0 ? 0 : std::max(std::bit_ceil(used_ * sparseness + 1), first_size));
+    }
 
 private:
-    struct Entry {
-        std::uint64_t key = 0;
-        Parcel* parcel = nullptr;
-    };
-
     static constexpr std::size_t sparseness = 4;
     static constexpr std::size_t first_size = 16;
 
-    [[nodiscard]] std::size_t home_of(std::uint64_t key) const noexcept {
-        constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-        return (key * golden_ratio) >> shift_;
-    }
+    static bool waits(const KeyEntry& entry) noexcept { return entry.in_queue() && Record{entry.record}.live(); }
 
-    [[nodiscard]] std::size_t place_of(std::uint64_t key) const noexcept {
-        std::size_t at = home_of(key);
-        while (entries_[at].key != key && entries_[at].parcel != nullptr) {
-            at = (at + 1) & mask_;
-        }
-        return at;
-    }
-
-    EVSCOPE_NOINLINE void resize(std::size_t size) {
-        const std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(size));
-        mask_ = size != 0 ? size - 1 : 0;
-        shift_ = static_cast<unsigned>(std::countl_zero(std::uint64_t{mask_}));
-        for (const Entry& entry : old) {
-            if (entry.parcel != nullptr) {
-                entries_[place_of(entry.key)] = entry;
-            }
+    /// Grows only if a sweep frees less than half, so that the next sweep is as far away as this one took long.
+    EVSCOPE_NOINLINE void make_room() {
+        sweep();
+        if (2 * used_ * sparseness >= entries_.size()) {
+            resize(std::max(2 * entries_.size(), first_size));
         }
     }
 
-    std::vector<Entry> entries_;
-    std::size_t mask_ = 0;
-    std::size_t count_ = 0;
-    unsigned shift_ = 0;
+    /// In place. It starts at an empty entry, so that each cluster is put back together from its beginning.
+    void sweep() noexcept {
+        const auto start =
+            static_cast<std::size_t>(std::ranges::find(entries_, nullptr, &KeyEntry::record) - entries_.begin());
+        used_ = 0;
+        for (std::size_t step = 1; step < entries_.size(); ++step) {
+            keep_if_waiting(std::exchange(entries_[(start + step) & index_.mask], {}));
+        }
+    }
+
+    void resize(std::size_t size) {
+        const std::vector<KeyEntry> old = std::exchange(entries_, std::vector<KeyEntry>(size));
+        index_ = size != 0 ? KeyIndex{entries_.data(), size - 1,
+                                      static_cast<unsigned>(std::countl_zero(std::uint64_t{size - 1}))}
+                           : KeyIndex{};
+        used_ = 0;
+        for (const KeyEntry& entry : old) {
+            keep_if_waiting(entry);
+        }
+    }
+
+    void keep_if_waiting(const KeyEntry& entry) noexcept {
+        if (waits(entry)) {
+            index_.place_of(entry.key) = entry;
+            ++used_;
+        }
+    }
+
+    KeyIndex& index_;
+    std::vector<KeyEntry> entries_;
+    std::size_t used_ = 0; ///< Entries that are not empty, stale ones included.
 };
 
 } // namespace evscope::detail

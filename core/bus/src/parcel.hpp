@@ -1,4 +1,4 @@
-// A payload that has a block of its own: one that is not plain bytes, or that is keyed, delayed or kept as mail.
+// A payload that has a block of its own: one that is not plain bytes, or that is limited, delayed or kept as mail.
 #pragma once
 
 #include <evscope/message.hpp>
@@ -15,12 +15,10 @@ struct Parcel : ParcelHead {
     Parcel* previous = nullptr;  ///< In its category's list, while it waits under a limit.
     Parcel* next = nullptr;      ///< There, or in the pool.
     std::byte* record = nullptr; ///< Its place in the queue, while it waits.
-    std::uint64_t key = 0;
     EventId event{};
     std::uint8_t size_class = 0;
     std::uint8_t alignment_log = 0;
     Priority lane = Priority::normal;
-    bool keyed = false;
     bool listed = false;
     bool borrowed = false;
 

@@ -46,14 +46,19 @@ ParcelRef drop(Core& core, Lane& lane, Record record, Outcome outcome) {
     return ParcelRef{parcel};
 }
 
-PostResult coalesce(Core& core, Parcel* pending, Event& event, const Arrival& arrival, const Ticket& ticket) {
+PostResult coalesce(Core& core, Record pending, Event& event, const Arrival& arrival, const Ticket& ticket) {
+    Channel& channel = event.channel;
     if (core.observed()) {
-        core.hooks->ended(ticket.id, event.channel.id, Outcome::coalesced, Record{pending->record}.ticket().id);
+        core.hooks->ended(ticket.id, channel.id, Outcome::coalesced, pending.ticket().id);
     }
+    Parcel* const parcel = pending.parcel();
+    void* const payload = parcel != nullptr ? parcel->payload : pending.contents();
     if (arrival.merger != nullptr) {
-        arrival.merger->merge(arrival.merger->context, pending->payload, event.payload);
+        arrival.merger->merge(arrival.merger->context, payload, event.payload);
+    } else if (channel.payload_type().storage == Storage::bytes) {
+        channel.place(payload, event.payload);
     } else {
-        event.channel.replace(pending, std::move(event.parcel));
+        channel.replace(parcel, std::move(event.parcel));
     }
     return PostResult::coalesced;
 }
@@ -61,15 +66,20 @@ PostResult coalesce(Core& core, Parcel* pending, Event& event, const Arrival& ar
 EVSCOPE_NOINLINE PostResult post_event(Event&& event, const Arrival& arrival) {
     Core& core = event.channel.core;
     if (!core.on_thread()) {
+        event.ensure_parcel();
         return core.post_from_elsewhere(std::move(event), arrival);
     }
     core.collect_inbox();
     return core.accept(std::move(event), arrival);
 }
 
-/// Whether a parcel can join the queue with nothing else to see to, on the conditions of the inline path.
-EVSCOPE_ALWAYS_INLINE bool has_open_way(const Channel& channel) noexcept {
-    return is_this_thread(channel.core.post_gate) && channel.lane->has_room(min_record_size);
+/// Whether a record can join the queue with nothing else to see to, on the conditions of the inline path.
+EVSCOPE_ALWAYS_INLINE bool has_open_way(const Channel& channel, std::size_t size) noexcept {
+    return is_this_thread(channel.core.post_gate) && channel.lane->has_room(size);
+}
+
+EVSCOPE_ALWAYS_INLINE Arrival keyed_arrival(std::uint64_t key, const Merger* merger, const Origin& origin) noexcept {
+    return {{origin, merger != nullptr ? Method::post_merged : Method::post_latest, {}, key}, false, merger};
 }
 
 EVSCOPE_ALWAYS_INLINE PostResult push_parcel(ParcelRef parcel) noexcept {
@@ -100,7 +110,8 @@ PostResult Core::accept(Event&& event, const Arrival& arrival) {
     if (observed()) {
         hooks->posted(ticket, event.view(channel.priority), arrival.posting);
     }
-    if (Parcel* const pending = arrival.keyed() ? channel.keys.find(arrival.posting.key) : nullptr) {
+    if (const Record pending = arrival.keyed() ? channel.keys.find(arrival.posting.key) : Record{};
+        pending.at != nullptr) {
         return coalesce(*this, pending, event, arrival, ticket);
     }
 
@@ -126,13 +137,11 @@ PostResult Core::accept(Event&& event, const Arrival& arrival) {
     if (observed()) {
         record.ticket() = ticket;
     }
-    if (Parcel* const parcel = record.parcel()) {
-        if (arrival.keyed()) {
-            channel.keys.add(arrival.posting.key, parcel);
-        }
-        if (limited) {
-            channel.list(parcel);
-        }
+    if (arrival.keyed()) {
+        channel.keys.add(arrival.posting.key, lane(channel.priority), record);
+    }
+    if (limited) {
+        channel.list(record.parcel());
     }
     if (evicted.head() != nullptr) {
         compact_if_mostly_dead();
@@ -168,7 +177,16 @@ void Core::compact_if_mostly_dead() {
     }
 }
 
+Core::KeysByRecord Core::waiting_keys() {
+    KeysByRecord found;
+    for (const auto& channel : channels) {
+        channel->keys.for_each_waiting([&](KeyEntry& entry) { found.emplace(entry.record, &entry); });
+    }
+    return found;
+}
+
 void Core::rebuild_lanes(bool new_tickets) {
+    const KeysByRecord keys = waiting_keys();
     for (std::size_t index = 0; index < priority_count; ++index) {
         lanes[index].rebuild(frame_id, [&](Record old) {
             Event event =
@@ -176,6 +194,9 @@ void Core::rebuild_lanes(bool new_tickets) {
             const Record record = enqueue(*this, event, static_cast<Priority>(index));
             if (observed()) {
                 record.ticket() = new_tickets ? Ticket{} : old.ticket();
+            }
+            if (const auto key = keys.find(old.at); key != keys.end()) {
+                KeyTable::point(*key->second, lanes[index], record);
             }
         });
     }
@@ -205,23 +226,26 @@ PostResult post_inline(ChannelHead& head, const void* payload, const Origin& ori
 }
 
 PostResult post_parcel(ParcelRef parcel, const Origin& origin) {
-    return has_open_way(channel_of(*parcel->channel)) ? push_parcel(std::move(parcel))
-                                                      : post_event(Event{std::move(parcel)}, {{origin}});
+    return has_open_way(channel_of(*parcel->channel), min_record_size)
+               ? push_parcel(std::move(parcel))
+               : post_event(Event{std::move(parcel)}, {{origin}});
+}
+
+PostResult post_keyed(ChannelHead& head, const void* payload, std::uint64_t key, const Merger* merger,
+                      const Origin& origin) {
+    Channel& channel = channel_of(head);
+    const std::size_t size = sizeof(RecordHeader) + padded(channel.payload_type().size);
+    if (!has_open_way(channel, size) || channel.keys.find(key).at != nullptr) {
+        return post_event({channel, payload}, keyed_arrival(key, merger, origin));
+    }
+    std::byte* const contents = channel.lane->push(channel.slot, size);
+    channel.place(contents, payload);
+    channel.keys.add(key, channel.core.lane(channel.priority), {contents - sizeof(RecordHeader)});
+    return PostResult::queued;
 }
 
 PostResult post_keyed(ParcelRef parcel, std::uint64_t key, const Merger* merger, const Origin& origin) {
-    if (Channel& channel = channel_of(*parcel->channel);
-        has_open_way(channel) && channel.keys.add(key, parcel.operator->())) {
-        return push_parcel(std::move(parcel));
-    }
-    return post_event(
-        Event{std::move(parcel)},
-        {{origin, merger != nullptr ? Method::post_merged : Method::post_latest, {}, key}, false, merger});
-}
-
-void* pending_payload(ChannelHead& channel, std::uint64_t key) noexcept {
-    const Parcel* const pending = channel_of(channel).keys.find(key);
-    return pending != nullptr ? pending->payload : nullptr;
+    return post_event(Event{std::move(parcel)}, keyed_arrival(key, merger, origin));
 }
 
 } // namespace evscope::detail

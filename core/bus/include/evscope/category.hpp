@@ -140,15 +140,13 @@ public:
 
     /// Keeps one waiting event for each key, in the first one's place, with the last one's value. On another thread
     /// the result is `queued`, and coalescing happens as the event joins the queue.
-    PostResult post_latest(Key key, Payload event, Owner owner = {}, Site site = Site::current()) const {
-        if constexpr (storage == detail::Storage::bytes) {
-            if (void* const pending = find_pending(key)) {
-                ::new (pending) Payload(std::move(event));
-                return PostResult::coalesced;
-            }
+    EVSCOPE_ALWAYS_INLINE PostResult post_latest(Key key, Payload event, Owner owner = {},
+                                                 Site site = Site::current()) const {
+        if (void* const pending = find_pending(key)) {
+            ::new (pending) Payload(std::move(event));
+            return PostResult::coalesced;
         }
-        return *this ? detail::post_keyed(parcel(std::move(event)), key.value, nullptr, {owner, site})
-                     : PostResult::full;
+        return *this ? post_keyed(key, Payload(std::move(event)), nullptr, {owner, site}) : PostResult::full;
     }
 
     /// As `post_latest`, but `merge(T& pending, const T& next)` combines the two. It runs on the bus's thread, and
@@ -165,7 +163,6 @@ public:
         if (!*this) {
             return PostResult::full;
         }
-        detail::ParcelRef next = parcel(std::move(event));
         detail::Merger merger{[](void* function, void* pending, const void* newer) {
                                   (*static_cast<Merge*>(function))(*static_cast<Payload*>(pending),
                                                                    *static_cast<const Payload*>(newer));
@@ -175,7 +172,7 @@ public:
             merger.context = new Merge(std::move(merge));
             merger.destroy = [](void* function) { delete static_cast<Merge*>(function); };
         }
-        return detail::post_keyed(std::move(next), key.value, &merger, {owner, site});
+        return post_keyed(key, std::move(event), &merger, {owner, site});
     }
 
     /// Lets `delay` drains begin, and joins the queue at the start of the next.
@@ -211,8 +208,17 @@ private:
         return detail::make_parcel<Payload>(*channel_, std::forward<From>(event));
     }
 
-    [[nodiscard]] void* find_pending(Key key) const noexcept {
-        return may_post_inline() ? detail::pending_payload(*channel_, key.value) : nullptr;
+    [[nodiscard]] EVSCOPE_ALWAYS_INLINE void* find_pending(Key key) const noexcept {
+        return storage == detail::Storage::bytes && may_post_inline() ? channel_->inline_payload_of(key.value)
+                                                                      : nullptr;
+    }
+
+    PostResult post_keyed(Key key, Payload&& event, const detail::Merger* merger, const detail::Origin& origin) const {
+        if constexpr (storage == detail::Storage::bytes) {
+            return detail::post_keyed(*channel_, &event, key.value, merger, origin);
+        } else {
+            return detail::post_keyed(parcel(std::move(event)), key.value, merger, origin);
+        }
     }
 
     Timer post_later(detail::Delay delay, Payload&& event, const detail::Origin& origin) const {

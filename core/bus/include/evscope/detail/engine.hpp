@@ -94,11 +94,52 @@ EVSCOPE_ALWAYS_INLINE void place_text(void* place, std::string_view text) noexce
     }
 }
 
+/// The record that was last queued under a coalescing key.
+struct KeyEntry {
+    std::uint64_t key = 0;
+    std::byte* record = nullptr; ///< Null in an empty entry.
+    std::uint64_t number = 0;    ///< The value of `*popped` once its lane has given it up.
+    const std::atomic<std::uint64_t>* popped = nullptr;
+
+    /// Only then may `record` be read. It may have been removed all the same.
+    [[nodiscard]] EVSCOPE_ALWAYS_INLINE bool in_queue() const noexcept {
+        return record != nullptr && number > popped->load(std::memory_order_relaxed);
+    }
+};
+
+/// One category's keys, with open addressing.
+struct KeyIndex {
+    KeyEntry* entries = nullptr;
+    std::size_t mask = 0;
+    unsigned shift = 0;
+
+    /// The entry of `key`, or the empty one where it belongs.
+    [[nodiscard]] EVSCOPE_ALWAYS_INLINE KeyEntry& place_of(std::uint64_t key) const noexcept {
+        constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+        std::size_t at = (key * golden_ratio) >> shift;
+        while (!EVSCOPE_LIKELY(entries[at].key == key) && entries[at].record != nullptr) {
+            at = (at + 1) & mask;
+        }
+        return entries[at];
+    }
+};
+
 struct ChannelHead {
     LaneHead* lane = nullptr; ///< One with no room, if each post needs the library's attention.
     std::uint32_t slot = 0;
     Target send_target; ///< Null, if each send does.
     std::atomic<const PayloadType*> type{nullptr};
+    KeyIndex key_index;
+
+    /// The payload that waits under `key`, if it lies in the queue itself and not in a parcel; otherwise null.
+    [[nodiscard]] EVSCOPE_ALWAYS_INLINE void* inline_payload_of(std::uint64_t key) const noexcept {
+        if (key_index.entries == nullptr) [[unlikely]] {
+            return nullptr;
+        }
+        const KeyEntry& entry = key_index.place_of(key);
+        const bool found = entry.in_queue() && load<RecordHeader>(entry.record).slot == slot;
+        return EVSCOPE_LIKELY(found) ? entry.record + sizeof(RecordHeader) : nullptr;
+    }
 };
 
 struct CoreHead {
@@ -232,10 +273,10 @@ struct Delay {
 
 PostResult post_inline(ChannelHead& channel, const void* payload, const Origin& origin);
 PostResult post_parcel(ParcelRef parcel, const Origin& origin);
+PostResult post_keyed(ChannelHead& channel, const void* payload, std::uint64_t key, const Merger* merger,
+                      const Origin& origin);
 PostResult post_keyed(ParcelRef parcel, std::uint64_t key, const Merger* merger, const Origin& origin);
 TimerState* post_later(ParcelRef parcel, Delay delay, const Origin& origin);
-/// The payload that waits under `key`, or null. Only while the post gate is open.
-void* pending_payload(ChannelHead& channel, std::uint64_t key) noexcept;
 
 /// Whether a send may go ahead; if not, the reason has been reported.
 bool may_send(ChannelHead& channel);
