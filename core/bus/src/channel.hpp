@@ -64,6 +64,7 @@ struct Subscriber {
 
     /// Whether it can be called straight from the queue, with no bookkeeping.
     [[nodiscard]] bool plain() const noexcept { return kind == Kind::typed && !once; }
+    [[nodiscard]] bool mailbox_by_name() const noexcept { return kind == Kind::mailbox && !wildcard; }
     [[nodiscard]] MailboxState* mailbox() const noexcept {
         return kind == Kind::mailbox ? static_cast<MailboxState*>(target.context) : nullptr;
     }
@@ -95,8 +96,9 @@ struct Channel : ChannelHead {
     std::vector<Target> handlers;
     std::vector<Link> links;
     std::size_t subscribers = 0;
-    std::size_t fussy = 0;   ///< Subscribers that are not `plain`.
-    std::size_t keepers = 0; ///< Subscribers that may keep a payload.
+    std::size_t fussy = 0;     ///< Subscribers that are not `plain`.
+    std::size_t keepers = 0;   ///< Subscribers that may keep a payload.
+    std::size_t mailboxes = 0; ///< Those subscribed by this very name: no two of them are the same.
     std::size_t deliveries = 0;
     bool untidy = false;
 

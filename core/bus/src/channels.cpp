@@ -147,6 +147,7 @@ ChannelHead* EVSCOPE_DECLARE_CATEGORY(CoreHead& head, std::string_view name, con
     }
     if (first || orphaned) {
         channel->type = &type;
+        core.retarget(*channel);
         if (first && !channel->limit_tuned) {
             core.change_limit(*channel, options.limit, options.overflow);
         }

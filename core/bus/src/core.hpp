@@ -89,6 +89,7 @@ struct Core final : CoreHead, Controls {
     std::vector<MailboxState*> mailboxes;
     std::uint64_t last_mailbox_id = 0;
     std::span<const decltype(Target::call)> fan_outs;
+    decltype(Target::call) mail_fan_out = nullptr;
     Target unheard_target;
     Module* home;
     std::vector<Module*> modules;

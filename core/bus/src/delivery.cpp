@@ -1,5 +1,5 @@
 // Calling an event's subscribers. Each slot has a target: the one plain handler itself, a loop over several plain
-// handlers, or `deliver`, which can do everything.
+// handlers or mailboxes, or `deliver`, which can do everything.
 #include "core.hpp"
 
 #include <exception>
@@ -65,6 +65,21 @@ template <std::size_t Copy> void fan_out(void* context, const void* payload) {
 constexpr auto fan_out_copies = []<std::size_t... Copies>(std::index_sequence<Copies...>) {
     return std::array{&fan_out<Copies>...};
 }(std::make_index_sequence<32>{});
+
+/// The fan-out of a category that only mailboxes hear, and whose payload is plain bytes or text.
+void mail_to_all(void* context, const void* payload) {
+    Channel& channel = *static_cast<Channel*>(context);
+    const ParcelRef parcel = copy_to_parcel(channel, payload);
+    std::exception_ptr thrown;
+    for (std::size_t index = 0, count = channel.handlers.size(); index < count; ++index) {
+        if (const Target& mailbox = channel.handlers[index]; mailbox.call == nullptr) [[likely]] {
+            keep_first_exception(thrown, [&] { static_cast<MailboxState*>(mailbox.context)->put(parcel); });
+        }
+    }
+    if (thrown) [[unlikely]] {
+        std::rethrow_exception(thrown);
+    }
+}
 
 void count_unheard(void* core, const void* /*payload*/) {
     ++static_cast<Core*>(core)->unheard;
@@ -150,6 +165,7 @@ void Core::init_targets() {
     targets = {{&pass_dead_record, this}, {&pass_dead_record, this}, {&deliver_current_record, this}};
     streaks.resize(targets.size());
     fan_outs = fan_out_copies;
+    mail_fan_out = &mail_to_all;
     unheard_target = {&count_unheard, this};
 }
 
@@ -162,8 +178,12 @@ void Core::retarget(Channel& channel) {
         target = only.target;
         streaks[channel.slot] = only.streak;
     }
-    channel.send_target = channel.fussy == 0 ? target : Target{};
-    if (channel.fussy != 0) {
+    const bool mail_only = channel.mailboxes != 0 && channel.mailboxes == channel.subscribers && channel.typed() &&
+                           channel.payload_type().storage != Storage::parcel;
+    const bool direct = channel.fussy == 0 || mail_only;
+    target.call = mail_only ? mail_fan_out : target.call;
+    channel.send_target = direct ? target : Target{};
+    if (!direct) {
         target = targets[parcel_slot];
     } else if (channel.subscribers == 0) {
         target = unheard_target;

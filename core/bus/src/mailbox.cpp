@@ -124,13 +124,13 @@ void Core::report_mailbox(MailboxState& mailbox, bool alive, bool even_if_unchan
     }
     MailboxRecord& record = mailbox.membership(*this)->reported;
     const std::uint64_t delivered = mailbox.tail + mailbox.refused;
-    if (even_if_unchanged || record.delivered != delivered || record.read != mailbox.read ||
-        record.reads != mailbox.reads) {
+    const std::uint64_t read = mailbox.head - mailbox.evicted;
+    if (even_if_unchanged || record.delivered != delivered || record.read != read || record.reads != mailbox.reads) {
         const auto* const oldest =
             mailbox.head != mailbox.tail ? static_cast<Parcel*>(mailbox.slots[mailbox.head & mailbox.mask]) : nullptr;
         const bool ours = oldest != nullptr && oldest->channel != nullptr && &channel_of(*oldest->channel).core == this;
         record.delivered = delivered;
-        record.read = mailbox.read;
+        record.read = read;
         record.dropped = mailbox.refused + mailbox.evicted;
         record.reads = mailbox.reads;
         record.oldest_unread = ours ? oldest->event : EventId::none;

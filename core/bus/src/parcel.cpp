@@ -3,9 +3,6 @@
 namespace evscope::detail {
 namespace {
 
-constexpr std::size_t pool_alignment = 16;
-constexpr std::size_t cache_line = 64;
-
 void free_block(Parcel* parcel) noexcept {
     ::operator delete(parcel, std::align_val_t{std::size_t{1} << parcel->alignment_log});
 }
@@ -26,32 +23,17 @@ void Parcel::destroy_payload() noexcept {
     }
 }
 
-Blank ParcelPool::allocate(ParcelPool* pool, ChannelHead* channel, std::size_t size, std::size_t alignment) {
-    alignment = std::max(alignment, pool_alignment);
-    const std::size_t offset = (sizeof(Parcel) + alignment - 1) & ~(alignment - 1);
-    std::size_t bytes = offset + size;
-    const auto size_class = static_cast<std::size_t>(std::bit_width((bytes - 1) >> smallest_block_log));
-    if (size_class >= size_classes || alignment > cache_line) {
-        pool = nullptr;
-    }
-    void* block = nullptr;
-    if (pool != nullptr) {
-        alignment = cache_line;
-        bytes = std::size_t{1} << (size_class + smallest_block_log);
-        if (Parcel* const reused = pool->free_[size_class]) {
-            pool->free_[size_class] = reused->next;
-            block = reused;
-        }
-    }
-    if (block == nullptr) {
-        block = ::operator new(bytes, std::align_val_t{alignment});
-    }
-    auto* const parcel = ::new (block) Parcel;
-    parcel->channel = channel;
-    parcel->pool = pool;
+Blank ParcelPool::allocate_anew(ParcelPool* pool, ChannelHead* channel, std::size_t size, std::size_t alignment) {
+    std::size_t bytes = payload_offset(alignment) + size;
+    const std::size_t size_class = class_of(bytes);
+    const bool pooled = pool != nullptr && is_pooled(size_class, alignment);
+    bytes = pooled ? std::size_t{1} << (size_class + smallest_block_log) : bytes;
+    const std::size_t block_alignment = pooled ? cache_line : std::max(alignment, least_alignment);
+    auto* const parcel = ::new (::operator new(bytes, std::align_val_t{block_alignment})) Parcel;
+    parcel->pool = pooled ? pool : nullptr;
     parcel->size_class = static_cast<std::uint8_t>(size_class);
-    parcel->alignment_log = static_cast<std::uint8_t>(std::countr_zero(alignment));
-    return {ParcelRef{parcel}, static_cast<std::byte*>(block) + offset};
+    parcel->alignment_log = static_cast<std::uint8_t>(std::countr_zero(block_alignment));
+    return start(parcel, channel, alignment);
 }
 
 void ParcelPool::free(Parcel* parcel) noexcept {
@@ -95,12 +77,10 @@ ParcelRef borrowing_parcel(ChannelHead& channel, const void* payload) {
 }
 
 ParcelRef copy_to_parcel(Channel& channel, const void* payload) {
-    const PayloadType& type = channel.payload_type();
-    if (type.storage == Storage::text) {
-        return text_parcel(channel, *static_cast<const std::string_view*>(payload));
-    }
-    Blank blank = blank_parcel(channel, type.size, type.alignment);
-    blank.parcel->payload = std::memcpy(blank.storage, payload, type.size);
+    Blank blank =
+        ParcelPool::allocate(pool_for_this_thread(channel), &channel, channel.inline_size(payload), record_alignment);
+    channel.place(blank.storage, payload);
+    blank.parcel->payload = blank.storage;
     return std::move(blank.parcel);
 }
 

@@ -58,6 +58,7 @@ void unseat(Core& core, const Subscriber& subscriber, Subscriber::Seat seat) {
     --channel.subscribers;
     channel.fussy -= subscriber.plain() ? 0 : 1;
     channel.keepers -= subscriber.kind == Subscriber::Kind::typed ? 0 : 1;
+    channel.mailboxes -= subscriber.mailbox_by_name() ? 1 : 0;
     if (!in_use(core, channel)) {
         close_up_blanks(channel);
     } else if (!std::exchange(channel.untidy, true)) {
@@ -136,6 +137,7 @@ void Core::seat(Subscriber& subscriber, Channel& channel) {
     ++channel.subscribers;
     channel.fussy += subscriber.plain() ? 0 : 1;
     channel.keepers += subscriber.kind == Subscriber::Kind::typed ? 0 : 1;
+    channel.mailboxes += subscriber.mailbox_by_name() ? 1 : 0;
     retarget(channel);
     announce(channel, channel.links.back(), true);
 }

@@ -18,7 +18,6 @@ struct MailRing {
     std::uint64_t mask = 0;
     std::uint64_t head = 0;
     std::uint64_t tail = 0;
-    std::uint64_t read = 0;
 };
 
 } // namespace detail
@@ -74,7 +73,6 @@ private:
 
     const Message& current() noexcept {
         if (current_.parcel_.head() == nullptr && !empty()) {
-            ++ring_->read;
             current_.parcel_ = detail::ParcelRef{ring_->slots[ring_->head++ & ring_->mask]};
         }
         return current_;
