@@ -1,4 +1,5 @@
 // One seeded script, whose handlers go on scripting, plays on the real bus and on the reference. Their logs must agree.
+#include "../trace/stream.hpp"
 #include "reference_bus.hpp"
 
 #include <evscope/bus.hpp>
@@ -24,13 +25,20 @@ class RealBus {
 public:
     using Handler = ReferenceBus::Handler;
 
-    explicit RealBus(std::size_t capacity)
-        : bus_{{.capacity = capacity,
-                .on_error = [](const Error& error) { CHECK(error.kind == ErrorKind::full); },
-                .timer_clock = [this] { return now; },
-                .budget_clock = [this] { return now; }}} {}
+    explicit RealBus(std::size_t capacity) : bus_{options(capacity)} {}
 
     Duration now{};
+
+    void observe(Level level) { stream_.emplace(bus_, ProbeOptions{.level = level}); }
+
+    /// What the observer has been told so far.
+    std::pair<std::map<CategoryId, CountRecord>, std::map<SubscriberId, std::uint64_t>> books() {
+        std::map<SubscriberId, std::uint64_t> calls;
+        for (const CallCountRecord& count : stream_->read().call_counts) {
+            calls[count.subscriber] += count.calls;
+        }
+        return {stream_->totals, calls};
+    }
 
     PostResult post(const Sent& event, bool merged = false) {
         if (event.untyped) {
@@ -123,6 +131,17 @@ public:
     }
 
 private:
+    BusOptions options(std::size_t capacity) {
+        BusOptions chosen{.capacity = capacity};
+        chosen.on_error = [](const Error& error) { CHECK(error.kind == ErrorKind::full); };
+        chosen.timer_clock = chosen.budget_clock = [this] { return now; };
+        return chosen;
+    }
+
+    static Mailbox small_mailbox(Overflow overflow) {
+        return Mailbox{"small", {ReferenceBus::mailbox_capacity, overflow}};
+    }
+
     static int& number(int& payload) { return payload; }
     static int& number(Wide& payload) { return payload.value; }
     static int& number(std::unique_ptr<int>& payload) { return *payload; }
@@ -161,11 +180,11 @@ private:
     }
 
     Bus bus_;
+    std::optional<Stream> stream_;
     std::optional<Probe> probe_;
     std::map<int, Subscription> subscriptions_;
     std::map<int, Timer> timers_;
-    std::array<Mailbox, 2> mailboxes_{Mailbox{"refusing", {.capacity = ReferenceBus::mailbox_capacity}},
-                                      Mailbox{"dropping", {ReferenceBus::mailbox_capacity, Overflow::drop_oldest}}};
+    std::array<Mailbox, 2> mailboxes_{small_mailbox(Overflow::refuse), small_mailbox(Overflow::drop_oldest)};
 };
 
 template <class AnyBus> class Script {
@@ -173,8 +192,11 @@ public:
     explicit Script(unsigned seed)
         : random_{seed}, bus_{seed % 3 == 0 ? 12U : 5000U}, switched_off_{random_() & random_()} {}
 
-    std::vector<std::string> play() {
-        for (int frame = 0; frame < 60; ++frame) {
+    AnyBus& bus() { return bus_; }
+
+    /// Returns the log of all frames so far.
+    const std::vector<std::string>& play(int frames = 60) {
+        for (int frame = 0; frame < frames; ++frame) {
             for (int actions = pick(4) == 0 ? pick(120) : pick(15); actions > 0; --actions) {
                 guarded([&] { act(); });
             }
@@ -314,5 +336,21 @@ TEST_CASE("the bus agrees with a plain reference model over every feature") {
         const auto [wanted, got] = std::ranges::mismatch(expected, actual);
         INFO("seed ", seed, ", line ", wanted - expected.begin());
         REQUIRE((got == actual.end() ? "the end" : *got) == (wanted == expected.end() ? "the end" : *wanted));
+    }
+}
+
+TEST_CASE("the counters level delivers and counts just as a trace does") {
+    for (unsigned seed = 1000; seed < 1120; ++seed) {
+        Script<RealBus> traced{seed};
+        Script<RealBus> counted{seed};
+        traced.play(5);
+        counted.play(5);
+        traced.bus().observe(Level::trace);
+        counted.bus().observe(Level::counters);
+        for (int stretch = 0; stretch < 12; ++stretch) {
+            INFO("seed ", seed, ", stretch ", stretch);
+            REQUIRE(traced.play(5) == counted.play(5));
+            REQUIRE(traced.bus().books() == counted.bus().books());
+        }
     }
 }

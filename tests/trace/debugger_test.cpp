@@ -49,6 +49,15 @@ TEST_CASE_FIXTURE(Game, "a breakpoint stops before the handlers and once for eac
     CHECK(after(command::Hold{false}).dispatched == 4);
 }
 
+TEST_CASE_FIXTURE(Game, "a breakpoint works at the counters level too") {
+    stream.emplace(bus, ProbeOptions{.level = Level::counters});
+    CHECK(after(command::SetBreakpoint{BreakpointId{1}, "numbers"}).stopped == StopReason::breakpoint);
+    CHECK(after(command::Hold{false}).dispatched == 1);
+    CHECK(after(command::Hold{false}).dispatched == 1);
+    stream->read();
+    CHECK(stream->totals[numbers.id()].queued == 8);
+}
+
 TEST_CASE_FIXTURE(Game, "a debugger's hold and breakpoints and mutes go with it but its tuning stays") {
     const Stream other{bus};
     CHECK(after(command::MuteSubscriber{stream->read().subscribers.at(0).id}).dispatched == 4);

@@ -39,5 +39,5 @@ TEST_CASE("a game's own queue is observed and its cap is tuned") {
     CHECK(all.calls.size() == 2);
     CHECK(stream.drains.at(0).stopped == StopReason::cap);
     CHECK(stream.totals[numbers] ==
-          CountRecord{.posted = 3, .dispatched = 1, .dropped = 1, .queued = 1, .wait_total = 1});
+          CountRecord{.posted = 3, .dispatched = 1, .dropped = 1, .queued = 1, .wait_total = 1, .wait_max = 1});
 }

@@ -62,6 +62,7 @@ private:
                 total.*field += count.*field;
             }
             total.queued = count.queued;
+            total.wait_max = std::max(total.wait_max, count.wait_max);
             REQUIRE(total.posted == total.dispatched + total.coalesced + total.dropped + total.queued);
         }
     }

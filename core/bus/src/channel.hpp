@@ -76,6 +76,15 @@ struct Link {
     Listener listener;
     std::uint32_t seat = 0;
     bool muted = false;
+    std::uint64_t calls = 0; ///< Counted in bulk, and not yet reported.
+};
+
+/// A category's events that were counted in bulk, and are not yet reported.
+struct Tally {
+    std::uint64_t posted = 0;
+    std::uint64_t dispatched = 0;
+    std::uint64_t wait_total = 0;
+    std::uint64_t wait_max = 0;
 };
 
 struct Channel : ChannelHead {
@@ -101,6 +110,7 @@ struct Channel : ChannelHead {
     std::size_t mailboxes = 0; ///< Those subscribed by this very name: no two of them are the same.
     std::size_t deliveries = 0;
     bool untidy = false;
+    Tally tally;
 
     KeyTable keys{key_index};
     /// Under a limit, every waiting event is a parcel in this list, oldest first.

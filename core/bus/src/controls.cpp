@@ -38,10 +38,20 @@ std::shared_ptr<Hooks> Core::install(std::shared_ptr<Hooks> candidate) {
     return hooks;
 }
 
-void Core::set_observed(bool now_observed) {
-    watched = now_observed;
-    if (now_observed) {
+void Core::set_level(std::optional<Level> next) {
+    if (level == next) {
+        return;
+    }
+    report_tallies();
+    level = next;
+    if (traced()) {
         rebuild_lanes(true);
+    }
+    for (Lane& each : lanes) {
+        each.skip_new();
+    }
+    for (const auto& channel : channels) {
+        retarget(*channel);
     }
     const SpinLock lock{inbox.locked};
     update_gates();
@@ -68,7 +78,8 @@ void Core::report_names() {
     }
 }
 
-void Core::report_mailboxes() {
+void Core::report_changes() {
+    report_tallies();
     for (MailboxState* const mailbox : mailboxes) {
         report_mailbox(*mailbox, true, false);
     }
@@ -80,11 +91,13 @@ void Core::report_backlog() {
         lanes[index].for_each([&](Record record, FrameId posted) {
             const auto key = keys.find(record.at);
             const bool keyed = key != keys.end();
-            if (keyed && record.ticket().id == EventId::none) {
-                record.ticket().method = Method::post_latest;
+            Ticket unkept;
+            Ticket& ticket = traced() ? record.ticket() : unkept;
+            if (keyed && ticket.id == EventId::none) {
+                ticket.method = Method::post_latest;
             }
-            hooks->waiting(record.ticket(), peek(record).view(static_cast<Priority>(index)),
-                           keyed ? key->second->key : 0, posted);
+            hooks->waiting(ticket, peek(record).view(static_cast<Priority>(index)), keyed ? key->second->key : 0,
+                           posted);
         });
     }
 }

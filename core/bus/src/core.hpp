@@ -42,6 +42,9 @@ struct Arrival {
     }
 };
 
+/// The functions that targets are made of. A bus uses those of the module that made it, since a plugin's may unload.
+struct Deliverers;
+
 struct Core final : CoreHead, Controls {
     Core(const BusOptions& options, Module& home_module);
     Core(const Core&) = delete;
@@ -57,7 +60,7 @@ struct Core final : CoreHead, Controls {
     std::size_t unheard = 0;
     std::size_t nested_sends = 0;
     bool draining = false;
-    bool watched = false;
+    std::optional<Level> level;      ///< None while it is not observed.
     std::atomic<bool> hooked{false}; ///< Whether `hooks` may be read.
     std::shared_ptr<Hooks> hooks;
     bool reporting = false;
@@ -88,9 +91,9 @@ struct Core final : CoreHead, Controls {
     std::uint64_t last_subscriber_id = 0;
     std::vector<MailboxState*> mailboxes;
     std::uint64_t last_mailbox_id = 0;
-    std::span<const decltype(Target::call)> fan_outs;
-    decltype(Target::call) mail_fan_out = nullptr;
-    Target unheard_target;
+    const Deliverers* deliverers = nullptr;
+    std::vector<Channel*> tallied; ///< Those whose tally is not empty.
+    std::size_t untimed = 0;       ///< Dispatches counted in bulk that the hooks' sampling has yet to hear of.
     Module* home;
     std::vector<Module*> modules;
     CoreRef until_torn_down; ///< Set while a destroyed bus waits for a delivery to end.
@@ -103,7 +106,11 @@ struct Core final : CoreHead, Controls {
     std::atomic<std::size_t> references{0};
 
     [[nodiscard]] bool on_thread() const noexcept { return is_this_thread(thread); }
-    [[nodiscard]] bool observed() const noexcept { return EVSCOPE_INSTRUMENT != 0 && watched; }
+    [[nodiscard]] bool observed() const noexcept { return EVSCOPE_INSTRUMENT != 0 && level.has_value(); }
+    [[nodiscard]] bool traced() const noexcept { return EVSCOPE_INSTRUMENT != 0 && level == Level::trace; }
+    [[nodiscard]] bool counting() const noexcept { return EVSCOPE_INSTRUMENT != 0 && level == Level::counters; }
+    /// Of the event that is being dispatched.
+    [[nodiscard]] Frames current_wait() const noexcept { return {raw(frame_id) - raw(running->head_frame)}; }
     [[nodiscard]] bool delivering() const noexcept { return draining || sending != nullptr || nested_sends != 0; }
     [[nodiscard]] std::size_t depth() const noexcept { return lanes[0].depth() + lanes[1].depth() + lanes[2].depth(); }
     [[nodiscard]] Lane& lane(Priority priority) noexcept { return lanes[raw(priority)]; }
@@ -139,11 +146,16 @@ struct Core final : CoreHead, Controls {
         return !closed.load(std::memory_order_relaxed);
     }
 
-    /// Ends the run after the event in hand, so that the drain looks at the queue and the targets afresh.
-    void interrupt() noexcept {
+    /// A run does not move its lane's head for each event.
+    void update_head() const noexcept {
         if (run.current != nullptr) {
             running->head = run.current + Record{run.current}.size();
         }
+    }
+
+    /// Ends the run after the event in hand, so that the drain looks at the queue and the targets afresh.
+    void interrupt() noexcept {
+        update_head();
         run.limit = 0;
     }
 
@@ -213,9 +225,31 @@ struct Core final : CoreHead, Controls {
     // delivery.cpp
     void init_targets();
     void retarget(Channel& channel);
-    /// Runs the event's subscribers, and rethrows their first exception. There is a ticket if the bus is observed.
+    /// Runs the event's subscribers, and rethrows their first exception. There is a ticket if `Observed`.
     template <bool Observed> void deliver(Event& event, const Ticket* ticket, Frames wait, bool queued);
     void send(Event&& event, const Posting& posting);
+
+    // counting.cpp
+    /// Counts what was queued since it was last called. It must come before any of that leaves the queue.
+    void count_posts();
+    /// For the caller to add a post or a dispatch to.
+    EVSCOPE_ALWAYS_INLINE Tally& tally(Channel& channel) {
+        if ((channel.tally.posted | channel.tally.dispatched) == 0) [[unlikely]] {
+            tallied.push_back(&channel);
+        }
+        return channel.tally;
+    }
+    EVSCOPE_ALWAYS_INLINE void count_dispatches(Channel& channel, std::uint64_t events) {
+        Tally& counts = tally(channel);
+        counts.dispatched += events;
+        untimed += events;
+        if (const std::uint64_t wait = current_wait().count; wait != 0) {
+            counts.wait_total += wait * events;
+            counts.wait_max = std::max(counts.wait_max, wait);
+        }
+    }
+    void report_calls(Link& link);
+    void report_tallies();
 
     // drain.cpp
     DrainStats drain();
@@ -228,9 +262,9 @@ struct Core final : CoreHead, Controls {
     [[nodiscard]] bool available() const noexcept override { return on_thread() && !delivering() && !reporting; }
     [[nodiscard]] Capabilities capabilities() const noexcept override { return {}; }
     [[nodiscard]] FrameId frame() const noexcept override { return frame_id; }
-    void set_observed(bool now_observed) override;
+    void set_level(std::optional<Level> next) override;
     void report_names() override;
-    void report_mailboxes() override;
+    void report_changes() override;
     void report_backlog() override;
     void set_max_per_frame(std::size_t events) override;
     void set_time_budget(Duration budget) override;
@@ -242,6 +276,9 @@ struct Core final : CoreHead, Controls {
     bool post(CategoryId category, std::span<const std::byte> payload, bool untyped) override;
     void announce_settings();
 };
+
+/// A category's streak at the counters level. Its context is the channel.
+Streak counted_streak;
 
 inline Core* CoreRef::get() const noexcept {
     return static_cast<Core*>(core_);

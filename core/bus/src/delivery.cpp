@@ -22,30 +22,36 @@ EVSCOPE_ALWAYS_INLINE void keep_first_exception([[maybe_unused]] std::exception_
 }
 
 /// Each handler is fetched as its turn comes, since an earlier one may blank it or move the array.
-EVSCOPE_ALWAYS_INLINE void call_nth(const Channel& channel, std::size_t index, const void* payload) {
+template <bool Counted> EVSCOPE_ALWAYS_INLINE void call_nth(Channel& channel, std::size_t index, const void* payload) {
+    if constexpr (Counted) {
+        ++channel.links[index].calls;
+    }
     const Target handler = channel.handlers[index];
     handler.call(handler.context, payload);
 }
 
-[[maybe_unused]] EVSCOPE_COLD void call_rest_after_throw(const Channel& channel, std::size_t from, std::size_t count,
-                                                         const void* payload) {
+template <bool Counted>
+EVSCOPE_COLD void call_rest_after_throw(Channel& channel, std::size_t from, std::size_t count, const void* payload) {
     std::exception_ptr ignored;
     for (std::size_t index = from; index < count; ++index) {
-        keep_first_exception(ignored, [&] { call_nth(channel, index, payload); });
+        keep_first_exception(ignored, [&] { call_nth<Counted>(channel, index, payload); });
     }
 }
 
 /// Categories use different copies of this loop, and the first handlers each have a call instruction of their own,
 /// so that the processor predicts each call's target from where it stands. See "Fan-out" in docs/performance.md.
-template <std::size_t Copy> void fan_out(void* context, const void* payload) {
+template <std::size_t Copy, bool Counted> void fan_out(void* context, const void* payload) {
     EVSCOPE_KEEP_DISTINCT(Copy);
-    const Channel& channel = *static_cast<const Channel*>(context);
+    Channel& channel = *static_cast<Channel*>(context);
+    if constexpr (Counted) {
+        channel.core.count_dispatches(channel, 1);
+    }
     const std::size_t count = channel.handlers.size();
     std::size_t index = 0;
     const auto call_all = [&]<std::size_t... Unrolled>(std::index_sequence<Unrolled...>) {
-        if (((Unrolled < count && (call_nth(channel, index = Unrolled, payload), true)) && ...)) {
+        if (((Unrolled < count && (call_nth<Counted>(channel, index = Unrolled, payload), true)) && ...)) {
             while (++index < count) {
-                call_nth(channel, index, payload);
+                call_nth<Counted>(channel, index, payload);
             }
         }
     };
@@ -54,7 +60,7 @@ template <std::size_t Copy> void fan_out(void* context, const void* payload) {
     try {
         call_all(unrolled);
     } catch (...) {
-        call_rest_after_throw(channel, index + 1, count, payload);
+        call_rest_after_throw<Counted>(channel, index + 1, count, payload);
         throw;
     }
 #else
@@ -62,8 +68,9 @@ template <std::size_t Copy> void fan_out(void* context, const void* payload) {
 #endif
 }
 
+template <bool Counted>
 constexpr auto fan_out_copies = []<std::size_t... Copies>(std::index_sequence<Copies...>) {
-    return std::array{&fan_out<Copies>...};
+    return std::array{&fan_out<Copies, Counted>...};
 }(std::make_index_sequence<32>{});
 
 /// The fan-out of a category that only mailboxes hear, and whose payload is plain bytes or text.
@@ -95,6 +102,11 @@ void deliver_current_record(void* context, const void* /*contents*/) {
     Core& core = *static_cast<Core*>(context);
     Event event = core.take(Record{core.run.current});
     Channel& channel = event.channel;
+    if (core.counting()) {
+        const Ticket unkept;
+        core.deliver<true>(event, &unkept, core.current_wait(), true);
+        return;
+    }
     if (channel.fussy != 0 || channel.subscribers == 0 || event.untyped()) {
         core.deliver<false>(event, nullptr, {}, true);
         return;
@@ -161,34 +173,46 @@ EVSCOPE_ALWAYS_INLINE Outcome call_subscribers(Core& core, const Event& event, s
 
 } // namespace
 
+struct Deliverers {
+    decltype(fan_out_copies<false>) fan_outs = fan_out_copies<false>;
+    decltype(fan_out_copies<false>) counted_fan_outs = fan_out_copies < EVSCOPE_INSTRUMENT != 0 > ;
+    decltype(Target::call) mail = &mail_to_all;
+    decltype(Target::call) unheard = &count_unheard;
+    Streak* counted = &counted_streak;
+};
+
 void Core::init_targets() {
+    static constexpr Deliverers of_this_module;
+    deliverers = &of_this_module;
     targets = {{&pass_dead_record, this}, {&pass_dead_record, this}, {&deliver_current_record, this}};
     streaks.resize(targets.size());
-    fan_outs = fan_out_copies;
-    mail_fan_out = &mail_to_all;
-    unheard_target = {&count_unheard, this};
 }
 
 void Core::retarget(Channel& channel) {
-    // These point into the module that made the bus, even when a plugin's copy of the library runs this.
-    Target target{fan_outs[raw(channel.id) % fan_outs.size()], &channel};
-    streaks[channel.slot] = nullptr;
-    if (channel.subscribers == 1 && channel.links.size() <= 2 && channel.fussy == 0) {
+    const std::size_t copy = raw(channel.id) % deliverers->fan_outs.size();
+    Target target{deliverers->fan_outs[copy], &channel};
+    Streak* streak = nullptr;
+    if (channel.fussy != 0) {
+        const bool mail_only = channel.mailboxes == channel.subscribers && channel.typed() &&
+                               channel.payload_type().storage != Storage::parcel;
+        target.call = mail_only ? deliverers->mail : nullptr;
+    } else if (channel.subscribers == 1 && channel.links.size() <= 2) {
         const Subscriber& only = *channel.only_link().subscriber;
         target = only.target;
-        streaks[channel.slot] = only.streak;
+        streak = only.streak;
     }
-    const bool mail_only = channel.mailboxes != 0 && channel.mailboxes == channel.subscribers && channel.typed() &&
-                           channel.payload_type().storage != Storage::parcel;
-    const bool direct = channel.fussy == 0 || mail_only;
-    target.call = mail_only ? mail_fan_out : target.call;
-    channel.send_target = direct ? target : Target{};
-    if (!direct) {
+    channel.send_target = target;
+
+    if (counting() && channel.fussy == 0 && channel.subscribers != 0) {
+        target = {deliverers->counted_fan_outs[copy], &channel};
+        streak = streak != nullptr ? deliverers->counted : nullptr;
+    } else if (counting() || target.call == nullptr) {
         target = targets[parcel_slot];
     } else if (channel.subscribers == 0) {
-        target = unheard_target;
+        target = {deliverers->unheard, this};
     }
     targets[channel.slot] = target;
+    streaks[channel.slot] = streak;
     interrupt();
 }
 

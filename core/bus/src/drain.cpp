@@ -51,9 +51,16 @@ EVSCOPE_NOINLINE void run_records(Core& core, std::byte* record) {
     }
 }
 
+/// At the counters level a record has no ticket, yet a debugger must know the event that it stopped at again.
+Ticket stand_in_ticket(const Lane& lane, Priority priority) noexcept {
+    return {.id = EventId{~(lane.popped.get() * priority_count + raw(priority))}};
+}
+
 /// As `run_records`, but one event at a time under the hooks, unless they object.
 std::optional<StopReason> run_observed(Core& core, Priority priority, bool debugged) {
     Lane& lane = core.lane(priority);
+    const bool traced = core.traced();
+    Ticket stand_in;
     do {
         const Record record{lane.head};
         if (!record.live()) {
@@ -62,10 +69,11 @@ std::optional<StopReason> run_observed(Core& core, Priority priority, bool debug
             ++core.skipped;
             continue;
         }
-        const Frames wait{raw(core.frame_id) - raw(lane.head_frame)};
+        const Frames wait = core.current_wait();
+        const Ticket& ticket = traced ? record.ticket() : stand_in = stand_in_ticket(lane, priority);
         if (debugged) {
             if (const auto reason =
-                    core.hooks->objection(record.ticket(), core.peek(record).view(priority), wait, core.depth())) {
+                    core.hooks->objection(ticket, core.peek(record).view(priority), wait, core.depth())) {
                 return reason;
             }
         }
@@ -74,11 +82,11 @@ std::optional<StopReason> run_observed(Core& core, Priority priority, bool debug
             Channel& channel = *core.channels[record.slot() - first_category_slot];
             ++channel.deliveries;
             const OnExit finish{[&] { --channel.deliveries; }};
-            core.hooks->deliver_to_one(record.ticket(), channel.id, wait, channel.only_link().listener,
+            core.hooks->deliver_to_one(ticket, channel.id, wait, channel.only_link().listener,
                                        {channel.send_target, record.contents()});
         } else {
             Event event = core.take(record);
-            core.deliver<true>(event, &record.ticket(), wait, true);
+            core.deliver<true>(event, &ticket, wait, true);
         }
     } while (lane.popped.get() < core.run.limit);
     return std::nullopt;
@@ -86,6 +94,15 @@ std::optional<StopReason> run_observed(Core& core, Priority priority, bool debug
 
 /// Handles up to `turn.events` events, and at least one unless the hooks object.
 std::optional<StopReason> run(Core& core, Scheduler::Turn turn, bool debugged) {
+    bool under_hooks = core.observed();
+    if (core.counting()) {
+        core.count_posts();
+        if (!debugged) {
+            const std::size_t may_skip = core.hooks->went_untimed(std::exchange(core.untimed, 0));
+            under_hooks = may_skip == 0;
+            turn.events = std::min(turn.events, std::max<std::size_t>(may_skip, 1));
+        }
+    }
     Lane& lane = core.lane(turn.priority);
     const Record first = lane.front();
     const std::uint64_t before = lane.popped.get();
@@ -104,7 +121,7 @@ std::optional<StopReason> run(Core& core, Scheduler::Turn turn, bool debugged) {
         core.running = nullptr;
         core.scheduler.count(turn.priority, lane.popped.get() - before - core.skipped);
     }};
-    if (core.observed()) {
+    if (under_hooks) {
         return run_observed(core, turn.priority, debugged);
     }
     run_records(core, first.at);

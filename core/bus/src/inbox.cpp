@@ -32,6 +32,7 @@ void wake(Core& core) noexcept {
     if (!core.inbox.pending.load(std::memory_order_relaxed)) {
         core.inbox.pending.store(true, std::memory_order_relaxed);
         core.post_gate.store(ThreadToken::none, std::memory_order_relaxed);
+        core.coalesce_gate.store(ThreadToken::none, std::memory_order_relaxed);
     }
 }
 
@@ -158,7 +159,7 @@ void open_taken(Core& core) {
         auto& envelope = *reinterpret_cast<Envelope*>(inbox.taken.bytes().data() + inbox.taken_done);
         inbox.taken_done += envelope.size();
         const std::size_t size = sizeof(RecordHeader) + padded(envelope.contents_size);
-        if (envelope.kind == Kind::payload && !core.observed() && envelope.channel->lane->has_room(size)) {
+        if (envelope.kind == Kind::payload && !core.traced() && envelope.channel->lane->has_room(size)) {
             copy_words(envelope.channel->lane->push(envelope.channel->slot, size), envelope.contents(),
                        size - sizeof(RecordHeader));
         } else {

@@ -25,7 +25,7 @@ inline void copy_words(void* to, const void* from, std::size_t bytes) noexcept {
     }
 }
 
-/// A view of one record. While the bus is observed, each live record ends with a Ticket.
+/// A view of one record. While the bus is traced, each live record ends with a Ticket.
 struct Record {
     std::byte* at = nullptr;
 
@@ -121,6 +121,35 @@ public:
         }
     }
 
+    /// Calls `visit(Record first, std::uint64_t count)` for the live records appended since this or `skip_new` was last
+    /// called, none of which may have been popped. Neighbours of one slot and size are visited together, but for
+    /// parcels.
+    template <class Visit> void for_each_new(Visit visit) {
+        if (seen_.pushed == pushed.load(std::memory_order_relaxed)) {
+            return;
+        }
+        const Place from = seen_.pushed > popped.get() ? seen_ : Place{first_, head};
+        for (Chunk* chunk = from.chunk; chunk != nullptr; chunk = chunk->next) {
+            const std::byte* const end = chunk == last_ ? cursor : chunk->end;
+            for (std::byte* at = chunk == from.chunk ? from.at : chunk->bytes; at != end;) {
+                const Record first{at};
+                const auto header = load<std::uint64_t>(at);
+                const std::size_t size = first.size();
+                const std::byte* const last = first.slot() == parcel_slot ? at + size : end;
+                std::uint64_t count = 0;
+                do {
+                    at += size;
+                    ++count;
+                } while (at != last && load<std::uint64_t>(at) == header);
+                if (first.live()) {
+                    visit(first, count);
+                }
+            }
+        }
+        skip_new();
+    }
+    void skip_new() noexcept { seen_ = {last_, cursor, pushed.load(std::memory_order_relaxed)}; }
+
     /// Starts afresh, and calls `append_again(Record)` on each live record. No payload may be in use.
     template <class AppendAgain> void rebuild(FrameId now, AppendAgain append_again) {
         Lane old;
@@ -130,6 +159,7 @@ public:
             append_again(record);
         });
         mark(now);
+        skip_new();
     }
 
     /// Frees the spare chunks.
@@ -137,7 +167,7 @@ public:
     /// Frees every chunk. The records must be dead or own nothing.
     void release() noexcept;
 
-    std::byte* head = nullptr; ///< While a run is under way, `Core::interrupt` brings it up to date.
+    std::byte* head = nullptr; ///< While a run is under way, `Core::update_head` brings it up to date.
     FrameId head_frame{};      ///< When the record at the head was posted.
     SharedCount popped;
     SharedCount dead; ///< Dead records and marks not yet popped.
@@ -151,6 +181,13 @@ private:
         alignas(record_alignment) std::byte bytes[capacity];
     };
 
+    /// Just past a record. It is good only until that record, the last of `pushed`, is popped.
+    struct Place {
+        Chunk* chunk = nullptr;
+        std::byte* at = nullptr;
+        std::uint64_t pushed = 0;
+    };
+
     Record skip_to_front() noexcept;
     void begin_frame_with_leftovers(FrameId frame);
     void mark(FrameId frame);
@@ -160,6 +197,7 @@ private:
     Chunk* first_ = nullptr;
     Chunk* last_ = nullptr;
     Chunk* spare_ = nullptr;
+    Place seen_;
     Record last_mark_;
     FrameId last_mark_frame_{};
     std::uint64_t pushed_at_mark_ = 0;

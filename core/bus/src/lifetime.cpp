@@ -135,10 +135,13 @@ CoreRef EVSCOPE_OPEN_BUS(const BusOptions& options, Module& home) {
 }
 
 void Core::update_gates() noexcept {
-    const ThreadToken open = observed() || inbox.closed ? ThreadToken::none : thread.load();
-    send_gate.store(open, std::memory_order_relaxed);
-    post_gate.store(inbox.pending.load(std::memory_order_relaxed) ? ThreadToken::none : open,
-                    std::memory_order_relaxed);
+    const auto open_unless = [&](std::atomic<ThreadToken>& gate, bool shut) {
+        gate.store(shut || inbox.closed ? ThreadToken::none : thread.load(), std::memory_order_relaxed);
+    };
+    const bool others_first = inbox.pending.load(std::memory_order_relaxed);
+    open_unless(post_gate, traced() || others_first);
+    open_unless(coalesce_gate, observed() || others_first);
+    open_unless(send_gate, observed());
 }
 
 void Core::close() {
@@ -165,7 +168,7 @@ void Core::close() {
 void Core::stop_observing() {
     if (hooked.exchange(false)) {
         hooks->closing();
-        watched = false;
+        level.reset();
         hooks.reset();
     }
 }

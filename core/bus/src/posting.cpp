@@ -4,11 +4,11 @@
 namespace evscope::detail {
 namespace {
 
-/// Appends the event, with room for a ticket if the bus is observed.
+/// Appends the event, with room for a ticket if the bus is traced.
 Record enqueue(Core& core, Event& event, Priority priority) {
     Channel& channel = event.channel;
     const bool boxed = event.parcel.head() != nullptr;
-    const std::size_t size = sizeof(RecordHeader) + (core.observed() ? sizeof(Ticket) : 0) +
+    const std::size_t size = sizeof(RecordHeader) + (core.traced() ? sizeof(Ticket) : 0) +
                              (boxed ? sizeof(Parcel*) : padded(channel.inline_size(event.payload)));
     Lane& lane = core.lane(priority);
     Record record{lane.cursor};
@@ -29,6 +29,10 @@ Record enqueue(Core& core, Event& event, Priority priority) {
     return record;
 }
 
+EventId id_of(const Core& core, Record record) noexcept {
+    return core.traced() ? record.ticket().id : EventId::none;
+}
+
 /// Takes a waiting event out of the queue. Its parcel, if any, is the caller's to drop once the queue is in order.
 ParcelRef drop(Core& core, Lane& lane, Record record, Outcome outcome) {
     Channel& channel = core.channel_at(record);
@@ -37,8 +41,11 @@ ParcelRef drop(Core& core, Lane& lane, Record record, Outcome outcome) {
         channel.forget(parcel);
     }
     ++channel.dropped;
+    if (core.counting()) {
+        core.count_posts();
+    }
     if (core.observed()) {
-        core.hooks->ended(record.ticket().id, channel.id, outcome, EventId::none);
+        core.hooks->ended(id_of(core, record), channel.id, outcome, EventId::none);
     }
     // A run may have loaded this record's target already.
     core.interrupt();
@@ -46,11 +53,8 @@ ParcelRef drop(Core& core, Lane& lane, Record record, Outcome outcome) {
     return ParcelRef{parcel};
 }
 
-PostResult coalesce(Core& core, Record pending, Event& event, const Arrival& arrival, const Ticket& ticket) {
+PostResult coalesce(Record pending, Event& event, const Arrival& arrival) {
     Channel& channel = event.channel;
-    if (core.observed()) {
-        core.hooks->ended(ticket.id, channel.id, Outcome::coalesced, pending.ticket().id);
-    }
     Parcel* const parcel = pending.parcel();
     void* const payload = parcel != nullptr ? parcel->payload : pending.contents();
     if (arrival.merger != nullptr) {
@@ -107,12 +111,22 @@ PostResult Core::accept(Event&& event, const Arrival& arrival) {
     }
     Channel& channel = event.channel;
     Ticket ticket;
-    if (observed()) {
-        hooks->posted(ticket, event.view(channel.priority), arrival.posting);
+    const auto report_post = [&] { hooks->posted(ticket, event.view(channel.priority), arrival.posting); };
+    const auto report_not_queued = [&](Outcome outcome, EventId survivor) {
+        if (counting()) {
+            report_post();
+        }
+        if (observed()) {
+            hooks->ended(ticket.id, channel.id, outcome, survivor);
+        }
+    };
+    if (traced()) {
+        report_post();
     }
     if (const Record pending = arrival.keyed() ? channel.keys.find(arrival.posting.key) : Record{};
         pending.at != nullptr) {
-        return coalesce(*this, pending, event, arrival, ticket);
+        report_not_queued(Outcome::coalesced, id_of(*this, pending));
+        return coalesce(pending, event, arrival);
     }
 
     ParcelRef evicted;
@@ -123,9 +137,7 @@ PostResult Core::accept(Event&& event, const Arrival& arrival) {
     } else if (at_limit || arrival.refused ||
                (!arrival.accepted && !lane(channel.priority).has_room(min_record_size) && depth() >= capacity)) {
         ++channel.dropped;
-        if (observed()) {
-            hooks->ended(ticket.id, channel.id, Outcome::refused, EventId::none);
-        }
+        report_not_queued(Outcome::refused, EventId::none);
         report_drops(channel);
         return PostResult::full;
     }
@@ -134,7 +146,7 @@ PostResult Core::accept(Event&& event, const Arrival& arrival) {
         event.ensure_parcel();
     }
     const Record record = enqueue(*this, event, channel.priority);
-    if (observed()) {
+    if (traced()) {
         record.ticket() = ticket;
     }
     if (arrival.keyed()) {
@@ -186,13 +198,16 @@ Core::KeysByRecord Core::waiting_keys() {
 }
 
 void Core::rebuild_lanes(bool new_tickets) {
+    if (counting()) {
+        count_posts();
+    }
     const KeysByRecord keys = waiting_keys();
     for (std::size_t index = 0; index < priority_count; ++index) {
         lanes[index].rebuild(frame_id, [&](Record old) {
             Event event =
                 old.parcel() != nullptr ? Event{ParcelRef{old.parcel()}} : Event{channel_at(old), old.contents()};
             const Record record = enqueue(*this, event, static_cast<Priority>(index));
-            if (observed()) {
+            if (traced()) {
                 record.ticket() = new_tickets ? Ticket{} : old.ticket();
             }
             if (const auto key = keys.find(old.at); key != keys.end()) {
@@ -212,9 +227,9 @@ PostResult post_inline(ChannelHead& head, const void* payload, const Origin& ori
                    ? core.post_bytes_from_elsewhere(channel, payload, origin)
                    : post_parcel(copy_to_parcel(channel, payload), origin);
     }
-    // The inline path's twin for an observed bus: there is room, so nothing can refuse the event.
+    // The inline path's twin for a traced bus: there is room, so nothing can refuse the event.
     const std::size_t size = sizeof(RecordHeader) + padded(payload_size) + sizeof(Ticket);
-    if (core.observed() && payload_size <= max_inline_payload && channel.lane->has_room(size) &&
+    if (core.traced() && payload_size <= max_inline_payload && channel.lane->has_room(size) &&
         !core.inbox.pending.load(std::memory_order_relaxed) && !core.closed.load(std::memory_order_relaxed)) {
         std::byte* const contents = channel.lane->push(channel.slot, size);
         channel.place(contents, payload);

@@ -52,6 +52,9 @@ void dispose(Core& core, Subscriber& subscriber) {
 
 void unseat(Core& core, const Subscriber& subscriber, Subscriber::Seat seat) {
     Channel& channel = *seat.channel;
+    if (core.counting()) {
+        core.report_calls(channel.links[seat.index]);
+    }
     core.announce(channel, channel.links[seat.index], false);
     channel.links[seat.index].subscriber = nullptr;
     channel.handlers[seat.index].call = &call_no_one;

@@ -43,6 +43,7 @@ struct ForeignBus::State final : Controls {
     std::atomic<Hooks*> hooks{nullptr};
     Hooks* observer = nullptr; ///< The hooks, while it is observed.
 
+    std::optional<Level> level;
     std::deque<Mirror> categories;
     std::map<std::string, CategoryId, std::less<>> ids;
     std::map<SubscriberId, Member> members;
@@ -134,8 +135,11 @@ struct ForeignBus::State final : Controls {
     }
     [[nodiscard]] FrameId frame() const noexcept override { return frame_id; }
 
-    void set_observed(bool observed) override {
-        observer = observed ? hooks.load() : nullptr;
+    void set_level(std::optional<Level> next) override {
+        observer = next ? hooks.load() : nullptr;
+        if (std::exchange(level, next) == next) {
+            return;
+        }
         for (Mirror& category : categories) {
             for (Waiting& event : category.queue) {
                 event.ticket = {};
@@ -176,8 +180,10 @@ struct ForeignBus::State final : Controls {
         read_settings(false);
     }
 
+    /// Each event is reported as it happens, and there are no mailboxes.
+    void report_changes() override {}
+
     // The capabilities rule these out.
-    void report_mailboxes() override {}
     void set_held(bool /*held*/) override {}
     bool set_priority(CategoryId /*category*/, Priority /*priority*/) override { return false; }
     bool set_limit(CategoryId /*category*/, std::size_t /*events*/, Overflow /*overflow*/) override { return false; }

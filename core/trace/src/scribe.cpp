@@ -173,13 +173,13 @@ EVSCOPE_ALWAYS_INLINE Scribe::Delivery Scribe::begin(const Ticket& ticket, Categ
     return delivery;
 }
 
-EVSCOPE_ALWAYS_INLINE void Scribe::count_call(Listener& listener) {
+EVSCOPE_ALWAYS_INLINE void Scribe::count_calls(Listener& listener, std::uint64_t calls) {
     std::vector<CallCountRecord>& call_counts = batch_.call_counts;
     if (listener.hint >= call_counts.size() || call_counts[listener.hint].subscriber != listener.id) [[unlikely]] {
         listener.hint = static_cast<std::uint32_t>(call_counts.size());
         call_counts.push_back({listener.id});
     }
-    ++call_counts[listener.hint].calls;
+    call_counts[listener.hint].calls += calls;
 }
 
 EVSCOPE_ALWAYS_INLINE void Scribe::time_call(Delivery& delivery, SubscriberId subscriber) {
@@ -225,7 +225,7 @@ void Scribe::delivery_began(const Ticket& ticket, CategoryId category, Frames wa
 }
 
 void Scribe::called(Listener& listener) {
-    count_call(listener);
+    count_calls(listener);
     time_call(deliveries_.back(), listener.id);
 }
 
@@ -238,7 +238,7 @@ void Scribe::deliver_to_one(const Ticket& ticket, CategoryId category, Frames wa
                             const Call& call) {
     Delivery delivery = begin(ticket, category, wait);
     // The handler may move the listener, so it is finished with first.
-    count_call(listener);
+    count_calls(listener);
     const SubscriberId subscriber = listener.id;
 #if EVSCOPE_EXCEPTIONS
     try {
@@ -253,6 +253,25 @@ void Scribe::deliver_to_one(const Ticket& ticket, CategoryId category, Frames wa
 #endif
     time_call(delivery, subscriber);
     end(delivery, Outcome::handled);
+}
+
+void Scribe::counted_in_bulk(const CountRecord& posts_and_dispatches) {
+    const CountRecord& more = posts_and_dispatches;
+    CountRecord& count = counts(more.category);
+    count.posted += more.posted;
+    count.dispatched += more.dispatched;
+    count.queued += more.posted - more.dispatched;
+    count.wait_total += more.wait_total;
+    count.wait_max = std::max(count.wait_max, more.wait_max);
+}
+
+void Scribe::called_in_bulk(Listener& listener, std::uint64_t calls) {
+    count_calls(listener, calls);
+}
+
+std::size_t Scribe::went_untimed(std::size_t deliveries) {
+    until_sample_ -= static_cast<std::uint32_t>(std::min<std::size_t>(deliveries, until_sample_ - 1));
+    return until_sample_ - 1;
 }
 
 void Scribe::end_drain(DrainRecord drain) {

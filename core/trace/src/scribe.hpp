@@ -25,6 +25,9 @@ public:
     void delivery_ended(Outcome outcome) final;
     void deliver_to_one(const Ticket& ticket, CategoryId category, Frames wait, Listener& listener,
                         const Call& call) final;
+    void counted_in_bulk(const CountRecord& posts_and_dispatches) final;
+    void called_in_bulk(Listener& listener, std::uint64_t calls) final;
+    std::size_t went_untimed(std::size_t deliveries) final;
     void error_reported(std::string_view message) final;
     void module_unloading() final;
 
@@ -70,7 +73,7 @@ private:
     EVSCOPE_COLD void touch(CategoryId category);
     void count_post(CategoryId category, Method method);
     Delivery begin(const Ticket& ticket, CategoryId category, Frames wait);
-    void count_call(Listener& listener);
+    void count_calls(Listener& listener, std::uint64_t calls = 1);
     void time_call(Delivery& delivery, SubscriberId subscriber);
     void end(const Delivery& delivery, Outcome outcome);
     EVSCOPE_NOINLINE void flush_between_events();

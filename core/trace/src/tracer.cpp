@@ -73,9 +73,7 @@ void Tracer::attend() {
 
 void Tracer::update_level() {
     tracing_ = std::ranges::any_of(taps_, [](const auto& tap) { return tap->level() == Level::trace; });
-    if (taps_.empty()) {
-        bus_->set_observed(false);
-    }
+    bus_->set_level(taps_.empty() ? std::nullopt : std::optional{tracing_ ? Level::trace : Level::counters});
 }
 
 void Tracer::welcome(const std::vector<std::shared_ptr<Tap>>& arrivals) {
@@ -83,9 +81,6 @@ void Tracer::welcome(const std::vector<std::shared_ptr<Tap>>& arrivals) {
     const std::vector<std::shared_ptr<Tap>> earlier = taps_;
     taps_.insert(taps_.end(), arrivals.begin(), arrivals.end());
     update_level();
-    if (earlier.empty()) {
-        bus_->set_observed(true);
-    }
     Batch snapshot = take_snapshot(*bus_);
     if (!snapshot.sites.empty()) {
         const auto new_sites = std::make_shared<const Batch>(Batch{.frame = snapshot.frame, .sites = snapshot.sites});
@@ -205,7 +200,7 @@ void Tracer::publish(FrameId frame) {
     if (taps_.empty()) {
         return;
     }
-    bus_->report_mailboxes();
+    bus_->report_changes();
     if (const BatchPtr batch = seal(frame)) {
         for (const auto& tap : taps_) {
             tap->offer(batch);

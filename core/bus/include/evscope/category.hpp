@@ -49,8 +49,9 @@ protected:
     CategoryHandle(detail::CoreRef core, detail::ChannelHead* channel) noexcept
         : core_{std::move(core)}, channel_{channel} {}
 
-    [[nodiscard]] EVSCOPE_ALWAYS_INLINE bool may_post_inline() const noexcept {
-        return EVSCOPE_LIKELY(core_.head() != nullptr) && detail::is_this_thread(core_.head()->post_gate);
+    [[nodiscard]] EVSCOPE_ALWAYS_INLINE bool
+    is_open(std::atomic<detail::ThreadToken> detail::CoreHead::* gate) const noexcept {
+        return EVSCOPE_LIKELY(core_.head() != nullptr) && detail::is_this_thread(core_.head()->*gate);
     }
 
     detail::CoreRef core_;
@@ -209,8 +210,9 @@ private:
     }
 
     [[nodiscard]] EVSCOPE_ALWAYS_INLINE void* find_pending(Key key) const noexcept {
-        return storage == detail::Storage::bytes && may_post_inline() ? channel_->inline_payload_of(key.value)
-                                                                      : nullptr;
+        return storage == detail::Storage::bytes && is_open(&detail::CoreHead::coalesce_gate)
+                   ? channel_->inline_payload_of(key.value)
+                   : nullptr;
     }
 
     PostResult post_keyed(Key key, Payload&& event, const detail::Merger* merger, const detail::Origin& origin) const {
@@ -233,7 +235,7 @@ private:
             }
             size += detail::padded(event.size());
         }
-        if (!may_post_inline() || !channel_->lane->has_room(size)) [[unlikely]] {
+        if (!is_open(&detail::CoreHead::post_gate) || !channel_->lane->has_room(size)) [[unlikely]] {
             return false;
         }
         void* const place = channel_->lane->push(channel_->slot, size);

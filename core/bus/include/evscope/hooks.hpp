@@ -96,6 +96,11 @@ public:
     /// Those three around one handler, which it calls. The commonest delivery costs a third less this way.
     virtual void deliver_to_one(const Ticket& ticket, CategoryId category, Frames wait, Listener& listener,
                                 const detail::Call& call) = 0;
+    /// At the counters level, events may be reported with these two in place of the hooks above.
+    virtual void counted_in_bulk(const CountRecord& posts_and_dispatches) = 0;
+    virtual void called_in_bulk(Listener& listener, std::uint64_t calls) = 0;
+    /// Notes deliveries that went by without hooks. Returns how many more may, before one is wanted for timing.
+    virtual std::size_t went_untimed(std::size_t deliveries) = 0;
     /// The observer fills in the times.
     virtual void drain_ended(DrainRecord drain) = 0;
 
@@ -116,11 +121,12 @@ public:
     [[nodiscard]] virtual Capabilities capabilities() const noexcept = 0;
     [[nodiscard]] virtual FrameId frame() const noexcept = 0;
 
-    virtual void set_observed(bool observed) = 0;
+    /// With no level, the bus is not observed. On rising to `trace`, waiting events get empty tickets.
+    virtual void set_level(std::optional<Level> level) = 0;
     /// Tells the hooks the settings, and every category, subscriber and mailbox.
     virtual void report_names() = 0;
-    /// Tells the hooks of the mailboxes that changed since they were last reported. Allowed during a delivery.
-    virtual void report_mailboxes() = 0;
+    /// Tells the hooks of the counts and mailboxes that changed since it was last called. Allowed during a delivery.
+    virtual void report_changes() = 0;
     virtual void report_backlog() = 0;
 
     virtual void set_max_per_frame(std::size_t events) = 0;
