@@ -31,8 +31,9 @@ enum class Admission : std::uint8_t { accepted, undecided, refused };
 void wake(Core& core) noexcept {
     if (!core.inbox.pending.load(std::memory_order_relaxed)) {
         core.inbox.pending.store(true, std::memory_order_relaxed);
-        core.post_gate.store(ThreadToken::none, std::memory_order_relaxed);
-        core.coalesce_gate.store(ThreadToken::none, std::memory_order_relaxed);
+        for (auto* const gate : {&core.post_gate, &core.trace_gate, &core.coalesce_gate}) {
+            gate->store(ThreadToken::none, std::memory_order_relaxed);
+        }
     }
 }
 

@@ -140,6 +140,7 @@ void Core::update_gates() noexcept {
     };
     const bool others_first = inbox.pending.load(std::memory_order_relaxed);
     open_unless(post_gate, traced() || others_first);
+    open_unless(trace_gate, !traced() || others_first);
     open_unless(coalesce_gate, observed() || others_first);
     open_unless(send_gate, observed());
 }

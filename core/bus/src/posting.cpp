@@ -77,6 +77,13 @@ EVSCOPE_NOINLINE PostResult post_event(Event&& event, const Arrival& arrival) {
     return core.accept(std::move(event), arrival);
 }
 
+EVSCOPE_NOINLINE PostResult post_with_care(Channel& channel, const void* payload, const Origin& origin) {
+    if (!channel.core.on_thread() && channel.payload_type().storage == Storage::bytes) {
+        return channel.core.post_bytes_from_elsewhere(channel, payload, origin);
+    }
+    return post_event({channel, payload}, {{origin}});
+}
+
 /// Whether a record can join the queue with nothing else to see to, on the conditions of the inline path.
 EVSCOPE_ALWAYS_INLINE bool has_open_way(const Channel& channel, std::size_t size) noexcept {
     return is_this_thread(channel.core.post_gate) && channel.lane->has_room(size);
@@ -219,25 +226,20 @@ void Core::rebuild_lanes(bool new_tickets) {
 }
 
 PostResult post_inline(ChannelHead& head, const void* payload, const Origin& origin) {
-    Channel& channel = channel_of(head);
-    Core& core = channel.core;
-    const std::size_t payload_size = channel.inline_size(payload);
-    if (!core.on_thread()) {
-        return channel.payload_type().storage == Storage::bytes
-                   ? core.post_bytes_from_elsewhere(channel, payload, origin)
-                   : post_parcel(copy_to_parcel(channel, payload), origin);
-    }
     // The inline path's twin for a traced bus: there is room, so nothing can refuse the event.
-    const std::size_t size = sizeof(RecordHeader) + padded(payload_size) + sizeof(Ticket);
-    if (core.traced() && payload_size <= max_inline_payload && channel.lane->has_room(size) &&
-        !core.inbox.pending.load(std::memory_order_relaxed) && !core.closed.load(std::memory_order_relaxed)) {
-        std::byte* const contents = channel.lane->push(channel.slot, size);
-        channel.place(contents, payload);
-        core.hooks->posted(*::new (contents + padded(payload_size)) Ticket,
-                           {channel.id, channel.priority, false, {payload, channel.payload_type().encode}}, {origin});
-        return PostResult::queued;
+    Channel& channel = channel_of(head);
+    const PayloadType& type = channel.payload_type();
+    const std::size_t size = sizeof(RecordHeader) + padded(channel.inline_size(payload)) + sizeof(Ticket);
+    constexpr std::size_t largest = sizeof(RecordHeader) + max_inline_payload + sizeof(Ticket);
+    if (EVSCOPE_INSTRUMENT == 0 || !is_this_thread(channel.core.trace_gate) || size > largest ||
+        !channel.lane->has_room(size)) {
+        return post_with_care(channel, payload, origin);
     }
-    return post_event({channel, payload}, {{origin}});
+    const Record record{channel.lane->push(channel.slot, size) - sizeof(RecordHeader)};
+    Ticket& ticket = record.ticket();
+    channel.place(record.contents(), payload);
+    channel.core.hooks->posted_plainly(ticket, channel.id, channel.priority, {payload, type.encode}, origin);
+    return PostResult::queued;
 }
 
 PostResult post_parcel(ParcelRef parcel, const Origin& origin) {

@@ -4,6 +4,7 @@
 #include <evscope/batch.hpp>
 #include <evscope/hooks.hpp>
 
+#include <bit>
 #include <map>
 #include <unordered_map>
 
@@ -12,9 +13,8 @@ namespace evscope::detail {
 class Names {
 public:
     EVSCOPE_ALWAYS_INLINE SiteId site(const std::source_location& location, Batch& batch) {
-        const SiteKey key{location.file_name(), location.function_name(), location.line()};
-        CachedSite& cached =
-            site_cache_[spread(reinterpret_cast<std::uintptr_t>(key.function) + key.line, site_cache_bits)];
+        const auto key = std::bit_cast<SiteKey>(location);
+        CachedSite& cached = site_cache_[spread(key.front() + (key.size() > 1 ? key.back() : 0), site_cache_bits)];
         if (cached.key != key) [[unlikely]] {
             cached = {key, look_up(location, batch)};
         }
@@ -40,14 +40,10 @@ public:
     void forget_addresses() noexcept { site_cache_ = {}; }
 
 private:
-    struct SiteKey {
-        const char* file = nullptr;
-        const char* function = nullptr;
-        std::uint32_t line = 0;
-        friend bool operator==(const SiteKey&, const SiteKey&) = default;
-    };
+    /// A source_location is one pointer to constants, or with MSVC two pointers and two numbers.
+    using SiteKey = std::array<std::uintptr_t, sizeof(std::source_location) / sizeof(std::uintptr_t)>;
     struct CachedSite {
-        SiteKey key;
+        SiteKey key{};
         SiteId id{};
     };
 

@@ -94,28 +94,36 @@ EVSCOPE_ALWAYS_INLINE void Scribe::count_post(CategoryId category, Method method
     }
 }
 
-void Scribe::posted(Ticket& ticket, const EventView& event, const Posting& posting) {
-    ticket.id = EventId{++last_event_};
-    ticket.method = posting.method;
-    if (tracing_) {
-        record_post(ticket, event, posting);
-    } else {
-        count_post(event.category, posting.method);
-    }
-}
-
-void Scribe::record_post(Ticket& ticket, const EventView& event, const Posting& posting) {
+EVSCOPE_ALWAYS_INLINE void Scribe::record_post(Ticket& ticket, const EventView& event, const Posting& posting) {
     if (batch_.posts.size() >= records_per_batch || payloads_.size() >= payload_bytes_per_batch) [[unlikely]] {
         flush_if_large();
     }
     count_post(event.category, posting.method);
-    const bool made_here = posting.thread == ThreadToken::none && posting.method != Method::post_after;
-    ticket.cause = made_here ? current_ : posting.cause;
-    ticket.owner = posting.origin.owner.id;
-    ticket.site = names_.site(posting.origin.site, batch_);
-    ticket.thread = names_.thread(posting.thread);
     names_.owner(posting.origin.owner, batch_);
-    write_post(batch_.posts.emplace_back(), ticket, event, posting.key);
+    const bool made_here = posting.thread == ThreadToken::none && posting.method != Method::post_after;
+    const SiteId site = names_.site(posting.origin.site, batch_);
+    const ThreadId thread = names_.thread(posting.thread);
+    PostRecord& record = batch_.posts.emplace_back();
+    // Both are filled from a local: to read back what was just stored in parts would stall the processor.
+    const Ticket made{
+        EventId{++last_event_}, made_here ? current_ : posting.cause, posting.origin.owner.id, site, thread,
+        posting.method};
+    ticket = made;
+    write_post(record, made, event, posting.key);
+}
+
+void Scribe::posted(Ticket& ticket, const EventView& event, const Posting& posting) {
+    if (tracing_) {
+        record_post(ticket, event, posting);
+    } else {
+        ticket.method = posting.method;
+        count_post(event.category, posting.method);
+    }
+}
+
+void Scribe::posted_plainly(Ticket& ticket, CategoryId category, Priority priority, PayloadView payload,
+                            const Origin& origin) {
+    record_post(ticket, {category, priority, false, payload}, {origin});
 }
 
 void Scribe::ended(EventId event, CategoryId category, Outcome outcome, EventId survivor) {

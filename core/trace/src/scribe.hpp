@@ -16,6 +16,8 @@ public:
     void mailbox_changed(const MailboxRecord& mailbox) final;
     void waiting(Ticket& ticket, const EventView& event, std::uint64_t key, FrameId posted) final;
     void posted(Ticket& ticket, const EventView& event, const Posting& posting) final;
+    void posted_plainly(Ticket& ticket, CategoryId category, Priority priority, PayloadView payload,
+                        const Origin& origin) final;
     void ended(EventId event, CategoryId category, Outcome outcome, EventId survivor) final;
     void refused_elsewhere(CategoryId category, std::uint64_t count) final;
     [[nodiscard]] EventId current_event() const final;
@@ -77,9 +79,9 @@ private:
     void time_call(Delivery& delivery, SubscriberId subscriber);
     void end(const Delivery& delivery, Outcome outcome);
     EVSCOPE_NOINLINE void flush_between_events();
-    EVSCOPE_NOINLINE void record_post(Ticket& ticket, const EventView& event, const Posting& posting);
+    void record_post(Ticket& ticket, const EventView& event, const Posting& posting);
     void write_post(PostRecord& record, const Ticket& ticket, const EventView& event, std::uint64_t key);
-    void flush_if_large();
+    EVSCOPE_NOINLINE void flush_if_large();
     BatchPtr hand_over();
 
     struct Tally {

@@ -146,7 +146,9 @@ struct CoreHead {
     /// The bus's thread while it is not traced and no other thread's post waits; otherwise `none`. So one comparison
     /// checks the thread, the observers and the order between threads.
     alignas(64) std::atomic<ThreadToken> post_gate{};
-    /// The same, but `none` while it is observed at all, since a coalesced post leaves no record to count.
+    /// The same, but while it is traced.
+    std::atomic<ThreadToken> trace_gate{};
+    /// As `post_gate`, but `none` while it is observed at all, since a coalesced post leaves no record to count.
     std::atomic<ThreadToken> coalesce_gate{};
     /// The bus's thread while it is unobserved; otherwise `none`.
     std::atomic<ThreadToken> send_gate{};
