@@ -217,7 +217,7 @@ DrainStats Core::drain() {
         const OnExit finish{[&] { end_frame(*this, stats, budget); }};
         collect_inbox();
         ++drains_begun;
-        if (!frame_timers.entries.empty() || !clock_timers.entries.empty()) {
+        if (!frame_timers.empty() || !clock_timers.empty()) {
             fire_due_timers();
         }
         if (observed()) {

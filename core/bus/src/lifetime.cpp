@@ -35,12 +35,12 @@ template <class Doomed> void remove_subscribers(Core& core, Doomed doomed) {
 void cancel_timers(Core& core, const Channel* channel) {
     std::vector<TimerState*> doomed;
     for (const TimerHeap* const heap : {&core.frame_timers, &core.clock_timers}) {
-        for (const TimerHeap::Entry& entry : heap->entries) {
-            const ParcelHead* const parcel = entry.timer->parcel.head();
+        heap->for_each([&](TimerState& timer) {
+            const ParcelHead* const parcel = timer.parcel.head();
             if (parcel != nullptr && (channel == nullptr || parcel->channel == channel)) {
-                doomed.push_back(entry.timer->share());
+                doomed.push_back(timer.share());
             }
-        }
+        });
     }
     for (TimerState* const timer : doomed) {
         timer->leave_pending(TimerState::Phase::cancelled);
@@ -178,11 +178,8 @@ void Core::tear_down() {
     stop_observing();
     remove_queued(nullptr);
     cancel_timers(*this, nullptr);
-    for (TimerHeap* const heap : {&frame_timers, &clock_timers}) {
-        for (const TimerHeap::Entry& entry : std::exchange(heap->entries, {})) {
-            entry.timer->release();
-        }
-    }
+    frame_timers.release_spent();
+    clock_timers.release_spent();
     for (Module* const module : std::exchange(modules, {})) {
         forget_user(*module, *this);
     }
@@ -221,8 +218,8 @@ void Core::shrink() {
     for (MailboxState* const mailbox : mailboxes) {
         mailbox->resize(std::bit_ceil(mailbox->tail - mailbox->head));
     }
-    frame_timers.entries.shrink_to_fit();
-    clock_timers.entries.shrink_to_fit();
+    frame_timers.shrink();
+    clock_timers.shrink();
     inbox.taken = {};
     inbox.taken_done = 0;
     ByteBuffer unused;
@@ -256,9 +253,7 @@ void Core::unload(Module& module) {
     }
     // Timers and mailboxes don't know their module, so any of their call sites may be in this one.
     for (const TimerHeap* const heap : {&frame_timers, &clock_timers}) {
-        for (const TimerHeap::Entry& entry : heap->entries) {
-            entry.timer->origin.site = {};
-        }
+        heap->for_each([](TimerState& timer) { timer.origin.site = {}; });
     }
     for (Subscriber& subscriber : subscribers) {
         subscriber.site = subscriber.module != nullptr ? subscriber.site : std::source_location{};

@@ -7,19 +7,13 @@ namespace {
 
 using Phase = TimerState::Phase;
 
-bool later(const TimerHeap::Entry& a, const TimerHeap::Entry& b) noexcept {
-    return a.due != b.due ? a.due > b.due : a.order > b.order;
-}
-
 void fire(Core& core, TimerHeap& heap, std::int64_t now) {
     while (TimerState* const timer = heap.pop_due(now)) {
         timer->scheduled = false;
         if (timer->leave_pending(Phase::fired)) {
             core.accept(Event{std::move(timer->parcel)}, {timer->posting(core.frame_id)});
-        } else if (timer->parcel.head() != nullptr) {
-            core.discard_cancelled(*timer);
         } else {
-            --heap.cancelled;
+            core.discard_cancelled(*timer);
         }
         timer->release();
     }
@@ -28,33 +22,56 @@ void fire(Core& core, TimerHeap& heap, std::int64_t now) {
 } // namespace
 
 void TimerHeap::push(std::int64_t due, TimerState* timer) {
-    entries.push_back({due, added++, timer});
-    std::ranges::push_heap(entries, later);
+    Tail& tail = tail_of(due);
+    if (tail.last != nullptr && tail.due == due) {
+        tail.last->next = timer;
+    } else {
+        chains_.push_back({due, chains_begun_++, timer});
+        std::ranges::push_heap(chains_, later);
+    }
+    tail = {due, timer};
+    ++size_;
 }
 
 TimerState* TimerHeap::pop_due(std::int64_t now) noexcept {
-    if (entries.empty() || entries.front().due > now) {
+    if (chains_.empty() || chains_.front().due > now) {
         return nullptr;
     }
-    std::ranges::pop_heap(entries, later);
-    TimerState* const timer = entries.back().timer;
-    entries.pop_back();
+    Chain& chain = chains_.front();
+    TimerState* const timer = std::exchange(chain.first, chain.first->next);
+    if (chain.first == nullptr) {
+        if (Tail& tail = tail_of(chain.due); tail.last == timer) {
+            tail = {};
+        }
+        std::ranges::pop_heap(chains_, later);
+        chains_.pop_back();
+    }
+    --size_;
+    cancelled_ -= timer->parcel.head() == nullptr ? 1 : 0;
     return timer;
 }
 
 void TimerHeap::note_cancelled() noexcept {
-    if (++cancelled * 2 <= entries.size()) {
-        return;
+    if (++cancelled_ * 2 > size_) {
+        release_spent();
     }
-    std::erase_if(entries, [](const Entry& entry) {
-        const bool spent = entry.timer->parcel.head() == nullptr;
-        if (spent) {
-            entry.timer->release();
+}
+
+void TimerHeap::release_spent() noexcept {
+    tails_ = {};
+    for (Chain& chain : chains_) {
+        for (TimerState** link = &chain.first; *link != nullptr;) {
+            if ((*link)->parcel.head() == nullptr) {
+                std::exchange(*link, (*link)->next)->release();
+                --size_;
+            } else {
+                link = &(*link)->next;
+            }
         }
-        return spent;
-    });
-    std::ranges::make_heap(entries, later);
-    cancelled = 0;
+    }
+    std::erase_if(chains_, [](const Chain& chain) { return chain.first == nullptr; });
+    std::ranges::make_heap(chains_, later);
+    cancelled_ = 0;
 }
 
 void Core::schedule(TimerState* timer) {
@@ -77,7 +94,7 @@ void Core::schedule(TimerState* timer) {
 
 void Core::fire_due_timers() {
     fire(*this, frame_timers, drains_begun - 1);
-    if (!clock_timers.entries.empty()) {
+    if (!clock_timers.empty()) {
         fire(*this, clock_timers, timer_clock().count());
     }
 }
@@ -99,7 +116,8 @@ void Core::discard_cancelled(TimerState& timer) {
 
 TimerState* post_later(ParcelRef parcel, Delay delay, const Origin& origin) {
     Core& core = channel_of(*parcel->channel).core;
-    auto* const timer = new TimerState{.core = CoreRef{&core},
+    auto* const timer = new TimerState{.holders = 2,
+                                       .core = CoreRef{&core},
                                        .parcel = std::move(parcel),
                                        .delay = delay,
                                        .owner_name = std::string{origin.owner.name},
@@ -108,11 +126,11 @@ TimerState* post_later(ParcelRef parcel, Delay delay, const Origin& origin) {
     if (core.on_thread()) {
         core.collect_inbox();
         timer->cause = core.observed() ? core.hooks->current_event() : EventId::none;
-        core.schedule(timer->share());
+        core.schedule(timer);
         return timer;
     }
     timer->thread = this_thread();
-    if (!core.request(Envelope::Kind::timer, timer->share())) {
+    if (!core.request(Envelope::Kind::timer, timer)) {
         --timer->holders;
         timer->phase = Phase::cancelled;
         timer->parcel = {};
