@@ -128,6 +128,44 @@ TEST_CASE("the counters level counts every call and times a sample") {
     CHECK(stream.totals[tick.id()].dispatched == 10'000);
 }
 
+TEST_CASE("a worker's long runs of posts keep their order, owners and call sites") {
+    constexpr int posts = 5000;
+    Bus bus{{.max_per_frame = posts}};
+    const auto numbers = bus.category<int>("numbers");
+    int in_order = 0;
+    const Subscription subscription =
+        numbers.subscribe("count", [&](int number) { in_order += number == in_order ? 1 : 0; });
+    const std::array sites{std::source_location::current(),
+                           // On a line of its own.
+                           std::source_location::current()};
+    const auto site_of = [](int number) { return number / 700 % 2; };
+    const auto owner_of = [](int number) { return static_cast<OwnerId>(number / 300); };
+    const auto post_all = [&] {
+        in_order = 0;
+        std::thread{[&] {
+            Producer producer{bus, 1000};
+            for (int number = 0; number < posts; ++number) {
+                if (number < posts / 2) {
+                    numbers.post(number, {owner_of(number)}, sites[site_of(number)]);
+                } else {
+                    producer.post(numbers, number, {owner_of(number)}, sites[site_of(number)]);
+                }
+            }
+        }}.join();
+        bus.drain();
+        CHECK(in_order == posts);
+    };
+    post_all();
+    Stream stream{bus};
+    post_all();
+    const Batch& all = stream.read();
+    REQUIRE(all.posts.size() == posts);
+    for (int number = 0; number < posts; ++number) {
+        REQUIRE(all.posts[number].owner == owner_of(number));
+        REQUIRE(all.sites.at(raw(all.posts[number].site) - 1).line == sites[site_of(number)].line());
+    }
+}
+
 TEST_CASE("a mailbox's reads and drops and end are recorded") {
     Bus bus{{.on_error = [](const Error&) {}}};
     Stream stream{bus};

@@ -16,7 +16,7 @@ struct Inbox {
     alignas(64) std::atomic<bool> locked{false};
     std::atomic<bool> pending{false};
     bool closed = false;
-    ByteBuffer envelopes;
+    Envelopes envelopes;
     std::size_t accepted = 0;  ///< Events here that count against the capacity.
     std::size_t undecided = 0; ///< Events here that may yet be coalesced or refused.
     std::size_t credit = 0;    ///< How many more are known to fit.
@@ -26,8 +26,9 @@ struct Inbox {
     std::vector<Channel*> refusing;
 
     /// The bus's thread alone uses these.
-    alignas(64) ByteBuffer taken;
-    std::size_t taken_done = 0;
+    alignas(64) Envelopes taken;
+    std::size_t taken_done = 0;    ///< The offset of the envelope that is next, or partly opened.
+    std::size_t contents_done = 0; ///< Of that envelope.
 };
 
 /// How an event comes to the queue.

@@ -26,7 +26,7 @@ constexpr std::size_t least_undecided_limit = std::size_t{1} << 20U;
 
 enum class Admission : std::uint8_t { accepted, undecided, refused };
 
-// The next five are called under the inbox's lock.
+// The next six are called under the inbox's lock.
 
 void wake(Core& core) noexcept {
     if (!core.inbox.pending.load(std::memory_order_relaxed)) {
@@ -94,16 +94,20 @@ EVSCOPE_ALWAYS_INLINE std::byte* add_if_admitted(Core& core, Channel& channel, K
     if (admission == Admission::refused) {
         return nullptr;
     }
-    Envelope& envelope = add_envelope(core.inbox.envelopes, kind, &channel, size, origin);
-    envelope.accepted = admission == Admission::accepted;
-    return envelope.contents();
+    const bool accepted = admission == Admission::accepted;
+    return kind == Kind::payload ? core.inbox.envelopes.add_payload(&channel, size, origin, accepted)
+                                 : core.inbox.envelopes.add(kind, &channel, size, origin, accepted).contents();
 }
 
-template <class Visit> void for_each_envelope(const ByteBuffer& buffer, Visit visit) {
-    for (std::size_t offset = 0; offset < buffer.size();) {
-        auto& envelope = *reinterpret_cast<Envelope*>(buffer.bytes().data() + offset);
-        offset += envelope.size();
-        visit(envelope);
+/// Passes on those of a producer's events that fit, and marks the envelope as refused if any does not.
+void admit_each(Core& core, Envelope& envelope) {
+    for (std::size_t index = 0; index < envelope.count; ++index) {
+        if (const Admission admission = admit(core, channel_of(*envelope.channel), false);
+            admission == Admission::refused) {
+            envelope.refused = true;
+        } else {
+            core.inbox.envelopes.append_one(envelope, index).accepted = admission == Admission::accepted;
+        }
     }
 }
 
@@ -128,12 +132,11 @@ void open_request(Core& core, Kind kind, Request request) {
 }
 
 /// User code that this runs may empty the inbox itself, so the envelope is read in full before any does.
-EVSCOPE_NOINLINE void open(Core& core, Envelope& envelope) {
-    const char* const name = reinterpret_cast<const char*>(envelope.contents() + padded(envelope.contents_size));
-    const Origin origin{{envelope.owner, {name, envelope.name_size}}, envelope.site};
+EVSCOPE_NOINLINE void open(Core& core, Envelope& envelope, std::size_t index) {
+    const Origin origin = envelope.origin();
     Arrival arrival{{origin, Method::post, envelope.thread}, envelope.accepted, nullptr, envelope.refused};
     if (envelope.kind == Kind::payload) {
-        core.accept({channel_of(*envelope.channel), envelope.contents()}, arrival);
+        core.accept({channel_of(*envelope.channel), envelope.contents(index)}, arrival);
     } else if (envelope.kind == Kind::parcel) {
         ParcelRef parcel{load<ParcelHead*>(envelope.contents())};
         if (parcel->channel == nullptr) {
@@ -154,17 +157,32 @@ EVSCOPE_NOINLINE void open(Core& core, Envelope& envelope) {
     }
 }
 
+/// Moves an envelope's plain payloads from `index` on to the queue, while nothing needs seeing to. Returns the next.
+std::size_t push_payloads(const Core& core, Envelope& envelope, std::size_t index) noexcept {
+    if (envelope.kind != Kind::payload || core.traced()) {
+        return index;
+    }
+    LaneHead& lane = *envelope.channel->lane;
+    const std::uint32_t slot = envelope.channel->slot;
+    const std::size_t size = envelope.contents_size;
+    const std::size_t count = envelope.count;
+    for (const std::byte* payload = envelope.contents(index);
+         index < count && lane.has_room(sizeof(RecordHeader) + size); ++index, payload += size) {
+        copy_words(lane.push(slot, sizeof(RecordHeader) + size), payload, size);
+    }
+    return index;
+}
+
 void open_taken(Core& core) {
     Inbox& inbox = core.inbox;
     while (inbox.taken_done < inbox.taken.size()) {
-        auto& envelope = *reinterpret_cast<Envelope*>(inbox.taken.bytes().data() + inbox.taken_done);
-        inbox.taken_done += envelope.size();
-        const std::size_t size = sizeof(RecordHeader) + padded(envelope.contents_size);
-        if (envelope.kind == Kind::payload && !core.traced() && envelope.channel->lane->has_room(size)) {
-            copy_words(envelope.channel->lane->push(envelope.channel->slot, size), envelope.contents(),
-                       size - sizeof(RecordHeader));
-        } else {
-            open(core, envelope);
+        Envelope& envelope = inbox.taken.at(inbox.taken_done);
+        const std::size_t next = push_payloads(core, envelope, inbox.contents_done);
+        const bool last = next + 1 >= envelope.count;
+        inbox.contents_done = last ? 0 : next + 1;
+        inbox.taken_done += last ? envelope.size() : 0;
+        if (next < envelope.count) {
+            open(core, envelope, next);
         }
     }
 }
@@ -224,6 +242,10 @@ PostResult Core::post_bytes_from_elsewhere(Channel& channel, const void* payload
         return PostResult::full;
     }
     channel.place(contents, payload);
+    // The bus's thread last read this buffer, and taking the lock again waits until these stores have their cache
+    // lines.
+    constexpr std::uintptr_t some_posts_ahead = 512;
+    prefetch_for_writing(contents, some_posts_ahead);
     return PostResult::queued;
 }
 
@@ -256,8 +278,7 @@ PostResult Core::post_by_name_from_elsewhere(ParcelRef parcel, const Origin& ori
     const bool fits = take_credit(*this, 1);
     if (fits || admit_with_care(*this, nullptr, true) == Admission::undecided) {
         wake(*this);
-        Envelope& envelope = add_envelope(inbox.envelopes, Kind::parcel, nullptr, sizeof(ParcelHead*), origin);
-        envelope.accepted = fits;
+        Envelope& envelope = inbox.envelopes.add(Kind::parcel, nullptr, sizeof(ParcelHead*), origin, fits);
         envelope.refused = !fits;
         store(envelope.contents(), parcel.release());
     }
@@ -268,7 +289,7 @@ bool Core::request(Kind kind, void* subject, std::uint64_t serial) {
     const SpinLock lock{inbox.locked};
     if (!inbox.closed) {
         wake(*this);
-        store(add_envelope(inbox.envelopes, kind, nullptr, sizeof(Request), {}).contents(), Request{subject, serial});
+        store(inbox.envelopes.add(kind, nullptr, sizeof(Request), {}, false).contents(), Request{subject, serial});
     }
     return !inbox.closed;
 }
@@ -278,14 +299,15 @@ bool Core::request(Kind kind, void* subject, std::uint64_t serial) {
 Producer::Producer(const Bus& bus, Count batch_size) : core_{bus.core_}, batch_size_{batch_size} {}
 
 Producer::Producer(Producer&& other) noexcept
-    : core_{std::move(other.core_)}, batch_{std::move(other.batch_)}, count_{std::exchange(other.count_, 0)},
-      batch_size_{other.batch_size_} {}
+    : core_{std::move(other.core_)}, count_{std::exchange(other.count_, 0)}, batch_size_{other.batch_size_} {
+    batch_.swap(other.batch_);
+}
 
 void Producer::add_parcel(detail::ParcelRef parcel, const detail::Origin& origin) {
     // The producer may move to another thread, from which the block can't go back to the pool.
     parcel->pool = nullptr;
     detail::Envelope& envelope =
-        add_envelope(batch_, detail::Kind::parcel, parcel->channel, sizeof(detail::ParcelHead*), origin);
+        batch_.add(detail::Kind::parcel, parcel->channel, sizeof(detail::ParcelHead*), origin, true);
     detail::store(envelope.contents(), parcel.release());
 }
 
@@ -297,30 +319,24 @@ PostResult Producer::flush() {
     }
     detail::Core& core = *core_.get();
     bool unlimited = true;
-    detail::for_each_envelope(batch_, [&](Envelope& envelope) {
-        envelope.accepted = true;
+    batch_.for_each([&](const Envelope& envelope) {
         unlimited = unlimited && detail::channel_of(*envelope.channel).limit.get() == 0;
     });
     {
         const detail::SpinLock lock{core.inbox.locked};
         if (unlimited && !core.inbox.closed && detail::take_credit(core, count)) {
             detail::wake(core);
-            core.inbox.envelopes.append(batch_.bytes());
+            core.inbox.envelopes.append(batch_);
             batch_.clear();
             return PostResult::queued;
         }
-        detail::for_each_envelope(batch_, [&](Envelope& envelope) {
-            const detail::Admission admission = detail::admit(core, detail::channel_of(*envelope.channel), false);
-            envelope.accepted = admission == detail::Admission::accepted;
-            envelope.refused = admission == detail::Admission::refused;
-            if (!envelope.refused) {
-                core.inbox.envelopes.append({reinterpret_cast<const std::byte*>(&envelope), envelope.size()});
-            }
-        });
+        batch_.for_each([&](Envelope& envelope) { detail::admit_each(core, envelope); });
     }
+    // Set apart, since a refused payload's destructor may use this producer.
+    detail::Envelopes flushed;
+    flushed.swap(batch_);
     PostResult result = PostResult::queued;
-    const detail::ByteBuffer flushed = std::move(batch_);
-    detail::for_each_envelope(flushed, [&](Envelope& envelope) {
+    flushed.for_each([&](Envelope& envelope) {
         if (envelope.refused) {
             result = PostResult::full;
             if (envelope.kind == Envelope::Kind::parcel) {

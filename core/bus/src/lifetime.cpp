@@ -220,9 +220,9 @@ void Core::shrink() {
     }
     frame_timers.shrink();
     clock_timers.shrink();
-    inbox.taken = {};
+    Envelopes{}.swap(inbox.taken);
     inbox.taken_done = 0;
-    ByteBuffer unused;
+    Envelopes unused;
     const SpinLock lock{inbox.locked};
     if (inbox.envelopes.size() == 0) {
         inbox.envelopes.swap(unused);

@@ -25,12 +25,16 @@ template <class Produce, class Consume> Round across_threads(Produce produce, Co
     };
 }
 
-} // namespace
-
-void run_thread_rows() {
+/// Posts take turns between the categories.
+template <std::size_t Categories> void thread_rows() {
     Bus bus{{.max_per_frame = events}};
-    const auto category = bus.category<Payload>("jobs");
-    subscribe(category, 0);
+    std::array<Category<Payload>, Categories> categories;
+    for (std::size_t index = 0; index < Categories; ++index) {
+        categories[index] = bus.category<Payload>("jobs." + std::to_string(index));
+        subscribe(categories[index], 0);
+    }
+    const std::string mix = Categories > 1 ? ", " + std::to_string(Categories) + " categories in turn" : "";
+    const double targeted = Categories > 1 ? 0 : 1;
     const auto drain = [&] { return bus.drain().dispatched; };
     moodycamel::ConcurrentQueue<Payload> queue;
     moodycamel::ProducerToken producer_token{queue};
@@ -38,7 +42,7 @@ void run_thread_rows() {
 
     const auto post_each = [&] {
         for (std::size_t index = 0; index < events; ++index) {
-            category.post(event);
+            categories[index % Categories].post(event);
         }
     };
     const auto enqueue_each = [&] {
@@ -53,13 +57,13 @@ void run_thread_rows() {
         }
         return count;
     };
-    compare("`post` from a worker thread", events, events, across_threads(post_each, drain),
-            {{"moodycamel", across_threads(enqueue_each, dequeue_each), 1.5}}, 21);
+    compare("`post` from a worker thread" + mix, events, events, across_threads(post_each, drain),
+            {{"moodycamel", across_threads(enqueue_each, dequeue_each), 1.5 * targeted}}, 21);
 
     const auto post_batches = [&] {
         Producer producer{bus, batch};
         for (std::size_t index = 0; index < events; ++index) {
-            producer.post(category, event);
+            producer.post(categories[index % Categories], event);
         }
     };
     const auto enqueue_batches = [&] {
@@ -78,8 +82,15 @@ void run_thread_rows() {
         }
         return total;
     };
-    compare("batching `Producer`", events, events, across_threads(post_batches, drain),
-            {{"moodycamel with tokens and bulk", across_threads(enqueue_batches, dequeue_batches), 1}}, 21);
+    compare("batching `Producer`" + mix, events, events, across_threads(post_batches, drain),
+            {{"moodycamel with tokens and bulk", across_threads(enqueue_batches, dequeue_batches), targeted}}, 21);
+}
+
+} // namespace
+
+void run_thread_rows() {
+    thread_rows<1>();
+    thread_rows<4>();
 }
 
 } // namespace evscope::bench

@@ -56,6 +56,16 @@ EVSCOPE_ALWAYS_INLINE ThreadToken this_thread() noexcept {
 #endif
 }
 
+/// Asks for the cache line `ahead` bytes past `from`, in order to write to it. It need not be valid memory.
+EVSCOPE_ALWAYS_INLINE void prefetch_for_writing(const void* from, std::uintptr_t ahead) noexcept {
+    [[maybe_unused]] const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(from) + ahead;
+#if defined(_MSC_VER) && defined(_M_X64)
+    _m_prefetchw(reinterpret_cast<const void*>(address));
+#elif defined(__x86_64__)
+    asm volatile("prefetchw (%0)" ::"r"(address));
+#endif
+}
+
 #if defined(__x86_64__) || defined(_M_X64)
 inline constexpr bool has_cycle_counter = true;
 #else
