@@ -53,13 +53,13 @@ void write_blob(std::byte* place, const PostRecord& post, std::span<const std::b
 EVSCOPE_ALWAYS_INLINE StoredEvent packed(const PostRecord& post, FrameId posted, bool from_backlog, std::uint64_t blob,
                                          std::size_t size) noexcept {
     return {.category = static_cast<std::uint16_t>(post.category),
-            .method = raw(sane(post.method, Method::debugger, Method::post)) & 7U,
-            .priority = raw(sane(post.priority, Priority::low, Priority::normal)) & 3U,
-            .untyped = post.untyped,
-            .from_backlog = from_backlog,
+            .method = static_cast<std::uint8_t>(raw(sane(post.method, Method::debugger, Method::post)) & 7U),
+            .priority = static_cast<std::uint8_t>(raw(sane(post.priority, Priority::low, Priority::normal)) & 3U),
             .has_owner = post.owner != OwnerId::none,
             .has_key = post.key != 0,
             .has_thread = post.thread != ThreadId::bus,
+            .untyped = post.untyped,
+            .from_backlog = from_backlog,
             .cause = distance_back(post.id, post.cause),
             .site = post.site,
             .phase = post.phase,
@@ -116,7 +116,7 @@ EVSCOPE_ALWAYS_INLINE void EventStore::add_row(const PostRecord& post, std::span
     if (size > 0) {
         write_blob(blobs_.append(size), post, payload);
     }
-    *events_.append() = packed(post, posted, from_backlog, blobs_.end() - size, size);
+    ::new (events_.append()) StoredEvent{packed(post, posted, from_backlog, blobs_.end() - size, size)};
     last_id_ = post.id;
 }
 
@@ -251,7 +251,10 @@ std::optional<Row> EventStore::search_runs(EventId id) const noexcept {
     return row < next->row && row >= events_.begin() ? std::optional{Row{row}} : std::nullopt;
 }
 
-StoredEvent* EventStore::find_older(EventId id) const noexcept {
+StoredEvent* EventStore::find_earlier(EventId id) const noexcept {
+    if (const std::optional<Row> row = search_runs(id)) {
+        return &at(*row);
+    }
     const auto place = older_.find(id);
     return place == older_.end() ? nullptr : &place->second.event;
 }

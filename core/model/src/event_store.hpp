@@ -12,17 +12,18 @@ namespace evscope::modelling {
 
 /// Its id follows from its row. Frames and indices keep their low 32 bits, and are widened against a later one.
 struct StoredEvent {
-    std::uint32_t category : 16;
-    std::uint32_t method : 3;
-    std::uint32_t priority : 2;
-    std::uint32_t outcome : 4;
-    std::uint32_t untyped : 1;
-    std::uint32_t from_backlog : 1;
-    std::uint32_t listed : 1;       ///< It is in the queue. If it is not, and has no outcome either, it is lost.
-    std::uint32_t has_dispatch : 1; ///< `link` is a dispatch's index; otherwise, how far back its survivor is.
-    std::uint32_t has_owner : 1;    ///< These three are rare, so they lie before the payload if they are there.
-    std::uint32_t has_key : 1;
-    std::uint32_t has_thread : 1;
+    // No field crosses a byte, since reading a word back that was just stored in parts stalls the processor.
+    std::uint16_t category;
+    std::uint8_t method : 3;
+    std::uint8_t priority : 2;
+    std::uint8_t has_owner : 1; ///< These three are rare, so they lie before the payload if they are there.
+    std::uint8_t has_key : 1;
+    std::uint8_t has_thread : 1;
+    std::uint8_t untyped : 1;
+    std::uint8_t from_backlog : 1;
+    std::uint8_t outcome : 4;
+    std::uint8_t listed : 1;       ///< It is in the queue. If it is not, and has no outcome either, it is lost.
+    std::uint8_t has_dispatch : 1; ///< `link` is a dispatch's index; otherwise, how far back its survivor is.
     std::uint32_t cause; ///< How far back; 0: none.
     SiteId site;
     std::uint32_t phase;
@@ -89,7 +90,7 @@ public:
     void end_wait(EventId id, StoredEvent& event, FrameId frame) {
         event.wait = static_cast<std::uint32_t>(frame) - event.posted;
         event.listed = false;
-        if (!older_.empty() && !row_of(id)) {
+        if (!older_.empty() && !in_newest_run(id) && !search_runs(id)) {
             retire_at(frame, id, older_.find(id)->second);
         }
     }
@@ -111,16 +112,11 @@ public:
     void drop_from(const Marks& marks, FrameId frame, FrameId now);
 
     [[nodiscard]] std::optional<Row> row_of(EventId id) const noexcept {
-        if (raw(id) - raw(newest_.id) < events_.end() - newest_.row) {
-            const std::uint64_t row = newest_.row + (raw(id) - raw(newest_.id));
-            return row >= events_.begin() ? std::optional{Row{row}} : std::nullopt;
-        }
-        return search_runs(id);
+        return in_newest_run(id) ? std::optional{Row{newest_row_of(id)}} : search_runs(id);
     }
 
     [[nodiscard]] StoredEvent* find(EventId id) const noexcept {
-        const std::optional<Row> row = row_of(id);
-        return row ? &events_[raw(*row)] : find_older(id);
+        return in_newest_run(id) ? &events_[newest_row_of(id)] : find_earlier(id);
     }
 
     [[nodiscard]] StoredEvent& at(Row row) const noexcept { return events_[raw(row)]; }
@@ -176,7 +172,11 @@ private:
 
     void add_row(const PostRecord& post, std::span<const std::byte> payload, FrameId posted, bool from_backlog);
     [[nodiscard]] std::optional<Row> search_runs(EventId id) const noexcept;
-    [[nodiscard]] StoredEvent* find_older(EventId id) const noexcept;
+    [[nodiscard]] std::uint64_t newest_row_of(EventId id) const noexcept { return newest_.row + (raw(id) - raw(newest_.id)); }
+    [[nodiscard]] bool in_newest_run(EventId id) const noexcept {
+        return raw(id) - raw(newest_.id) < events_.end() - newest_.row && newest_row_of(id) >= events_.begin();
+    }
+    [[nodiscard]] StoredEvent* find_earlier(EventId id) const noexcept;
     [[nodiscard]] std::span<const std::byte> blob_of(const StoredEvent& event) const noexcept;
     void keep_older(EventId id, const StoredEvent& event, std::span<const std::byte> blob, FrameId now);
     void retire_at(FrameId frame, EventId id, Older& older);
