@@ -1,1 +1,3 @@
-evscope_add_parts(bus trace model analysis link)
+foreach(part bus trace model analysis link)
+    add_subdirectory(${part})
+endforeach()

@@ -32,12 +32,3 @@ function(evscope_library name)
         set_target_properties(evscope_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()
 endfunction()
-
-# Adds each of the given folders that has been started.
-function(evscope_add_parts)
-    foreach(part IN LISTS ARGN)
-        if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-            add_subdirectory(${part})
-        endif()
-    endforeach()
-endfunction()

@@ -1,1 +1,3 @@
-evscope_add_parts(bus model analysis inspector editor link cli)
+foreach(part bus model analysis inspector link cli)
+    add_subdirectory(${part})
+endforeach()
