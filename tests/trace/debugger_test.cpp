@@ -54,8 +54,19 @@ TEST_CASE_FIXTURE(Game, "a breakpoint works at the counters level too") {
     CHECK(after(command::SetBreakpoint{BreakpointId{1}, "numbers"}).stopped == StopReason::breakpoint);
     CHECK(after(command::Hold{false}).dispatched == 1);
     CHECK(after(command::Hold{false}).dispatched == 1);
-    stream->read();
-    CHECK(stream->totals[numbers.id()].queued == 8);
+    const Stream tracing{bus};
+    CHECK(after(command::Hold{false}).dispatched == 1);
+    CHECK(stream->read().notices.at(0).event == EventId::none);
+    CHECK(stream->totals[numbers.id()].queued == 7);
+}
+
+TEST_CASE_FIXTURE(Game, "an event that takes the place of the one stopped at is stopped at too") {
+    CHECK(after(command::SetBreakpoint{BreakpointId{1}, "numbers"}).stopped == StopReason::breakpoint);
+    numbers.clear();
+    bus.drain();
+    numbers.post(10);
+    CHECK(after(command::Hold{false}).stopped == StopReason::breakpoint);
+    CHECK(seen.empty());
 }
 
 TEST_CASE_FIXTURE(Game, "a debugger's hold and breakpoints and mutes go with it but its tuning stays") {

@@ -51,16 +51,11 @@ EVSCOPE_NOINLINE void run_records(Core& core, std::byte* record) {
     }
 }
 
-/// At the counters level a record has no ticket, yet a debugger must know the event that it stopped at again.
-Ticket stand_in_ticket(const Lane& lane, Priority priority) noexcept {
-    return {.id = EventId{~(lane.popped.get() * priority_count + raw(priority))}};
-}
-
 /// As `run_records`, but one event at a time under the hooks, unless they object.
 std::optional<StopReason> run_observed(Core& core, Priority priority, bool debugged) {
     Lane& lane = core.lane(priority);
     const bool traced = core.traced();
-    Ticket stand_in;
+    const Ticket unkept;
     do {
         const Record record{lane.head};
         if (!record.live()) {
@@ -70,12 +65,15 @@ std::optional<StopReason> run_observed(Core& core, Priority priority, bool debug
             continue;
         }
         const Frames wait = core.current_wait();
-        const Ticket& ticket = traced ? record.ticket() : stand_in = stand_in_ticket(lane, priority);
+        const Ticket& ticket = traced ? record.ticket() : unkept;
         if (debugged) {
+            const bool again = record.at == lane.stopped_at.at;
             if (const auto reason =
-                    core.hooks->objection(ticket, core.peek(record).view(priority), wait, core.depth())) {
+                    core.hooks->objection(ticket, core.peek(record).view(priority), wait, core.depth(), again)) {
+                lane.stopped_at = reason == StopReason::breakpoint ? record : lane.stopped_at;
                 return reason;
             }
+            lane.stopped_at = {};
         }
         lane.pop(record);
         if (!debugged && core.streaks[record.slot()] != nullptr) {
@@ -110,6 +108,9 @@ std::optional<StopReason> run(Core& core, Scheduler::Turn turn, bool debugged) {
         if (other.limit != other.cursor && &other != &lane && other.depth() == 0) {
             other.limit = other.cursor;
         }
+    }
+    if (!debugged) {
+        lane.stopped_at = {};
     }
     core.running = &lane;
     core.skipped = 0;

@@ -46,7 +46,10 @@ public:
 
     void shrink() {
         sweep();
-        resize(used_ == 0 ? 0 : std::max(std::bit_ceil(used_ * sparseness + 1), first_size));
+        const std::size_t enough = used_ == 0 ? 0 : std::max(std::bit_ceil(used_ * sparseness + 1), first_size);
+        if (enough < entries_.size()) {
+            resize(enough);
+        }
     }
 
 private:

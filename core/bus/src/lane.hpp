@@ -90,6 +90,7 @@ public:
         return first_ == last_ ? pushed.load(std::memory_order_relaxed) : first_->pushed_at_end;
     }
     void kill(Record record) noexcept {
+        stopped_at = record.at == stopped_at.at ? Record{} : stopped_at;
         record.set_slot(dead_slot);
         dead.add(1);
     }
@@ -150,13 +151,15 @@ public:
     }
     void skip_new() noexcept { seen_ = {last_, cursor, pushed.load(std::memory_order_relaxed)}; }
 
-    /// Starts afresh, and calls `append_again(Record)` on each live record. No payload may be in use.
+    /// Starts afresh, and calls `append_again(Record)`, which returns the copy, on each live record. No payload may be
+    /// in use.
     template <class AppendAgain> void rebuild(FrameId now, AppendAgain append_again) {
         Lane old;
         move_records_to(old);
         old.for_each([&](Record record, FrameId posted) {
             mark(posted);
-            append_again(record);
+            const Record copy = append_again(record);
+            stopped_at = record.at == stopped_at.at ? copy : stopped_at;
         });
         mark(now);
         skip_new();
@@ -169,6 +172,7 @@ public:
 
     std::byte* head = nullptr; ///< While a run is under way, `Core::update_head` brings it up to date.
     FrameId head_frame{};      ///< When the record at the head was posted.
+    Record stopped_at;         ///< The record at the head, if a breakpoint has stopped a drain before it.
     SharedCount popped;
     SharedCount dead; ///< Dead records and marks not yet popped.
 

@@ -199,6 +199,8 @@ void Core::compact_if_mostly_dead() {
 Core::KeysByRecord Core::waiting_keys() {
     KeysByRecord found;
     for (const auto& channel : channels) {
+        // So that the next call does not read a table that is still as large as some past burst.
+        channel->keys.shrink();
         channel->keys.for_each_waiting([&](KeyEntry& entry) { found.emplace(entry.record, &entry); });
     }
     return found;
@@ -220,6 +222,7 @@ void Core::rebuild_lanes(bool new_tickets) {
             if (const auto key = keys.find(old.at); key != keys.end()) {
                 KeyTable::point(*key->second, lanes[index], record);
             }
+            return record;
         });
     }
     share_out_room();

@@ -194,8 +194,7 @@ Debugger::Verdict Debugger::next_event() noexcept {
 const std::string* Debugger::break_at(const EventFacts& event, Controls& bus) {
     for (auto& [tap, claims] : claims_) {
         for (const auto& [id, breakpoint] : claims.breakpoints) {
-            if (event.id != stopped_at_ && breakpoint.filter.matches(event)) {
-                stopped_at_ = event.id;
+            if (breakpoint.filter.matches(event)) {
                 claims.holds = true;
                 frame_steps_ = 0;
                 update_hold(bus);

@@ -50,7 +50,6 @@ private:
     bool stepping_frame_ = false;
     std::size_t frame_steps_ = 0;
     std::size_t event_steps_ = 0;
-    EventId stopped_at_{}; ///< No breakpoint stops this event a second time.
 };
 
 } // namespace evscope::detail

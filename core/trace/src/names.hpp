@@ -15,8 +15,9 @@ public:
     EVSCOPE_ALWAYS_INLINE SiteId site(const std::source_location& location, Batch& batch) {
         const auto key = std::bit_cast<SiteKey>(location);
         CachedSite& cached = site_cache_[spread(key.front() + (key.size() > 1 ? key.back() : 0), site_cache_bits)];
-        if (cached.key != key) [[unlikely]] {
-            cached = {key, look_up(location, batch)};
+        // The line tells a reloaded module's site from the one that had its address.
+        if (cached.key != key || cached.line != location.line()) [[unlikely]] {
+            cached = {key, location.line(), look_up(location, batch)};
         }
         return cached.id;
     }
@@ -44,6 +45,7 @@ private:
     using SiteKey = std::array<std::uintptr_t, sizeof(std::source_location) / sizeof(std::uintptr_t)>;
     struct CachedSite {
         SiteKey key{};
+        std::uint32_t line = 0;
         SiteId id{};
     };
 

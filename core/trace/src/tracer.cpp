@@ -149,12 +149,12 @@ bool Tracer::drain_starting() {
 }
 
 std::optional<StopReason> Tracer::objection(const Ticket& ticket, const EventView& event, Frames wait,
-                                            std::size_t depth) {
+                                            std::size_t depth, bool again) {
     const Debugger::Verdict verdict = debugger_.next_event();
     if (verdict == Debugger::Verdict::hold) {
         return StopReason::held;
     }
-    if (verdict == Debugger::Verdict::step || !debugger_.has_breakpoints()) {
+    if (verdict == Debugger::Verdict::step || again || !debugger_.has_breakpoints()) {
         return std::nullopt;
     }
     scratch_.clear();

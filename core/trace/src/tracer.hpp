@@ -17,8 +17,8 @@ public:
     void note_commands() noexcept { attention_ = true; }
 
     bool drain_starting() override;
-    std::optional<StopReason> objection(const Ticket& ticket, const EventView& event, Frames wait,
-                                        std::size_t depth) override;
+    std::optional<StopReason> objection(const Ticket& ticket, const EventView& event, Frames wait, std::size_t depth,
+                                        bool again) override;
     void drain_ended(DrainRecord drain) override;
     void closing() override;
 

@@ -89,9 +89,9 @@ public:
     virtual bool drain_starting() = 0;
     /// After timers and other threads' posts have joined the queue.
     virtual void drain_began() = 0;
-    /// Why the next queued event must stay where it is, if it must.
+    /// Why the next queued event must stay where it is, if it must. `again`: a breakpoint has stopped at it before.
     virtual std::optional<StopReason> objection(const Ticket& ticket, const EventView& event, Frames wait,
-                                                std::size_t depth) = 0;
+                                                std::size_t depth, bool again) = 0;
     /// `wait` is 0 for a send.
     virtual void delivery_began(const Ticket& ticket, CategoryId category, Frames wait) = 0;
     virtual void called(Listener& listener) = 0;

@@ -181,7 +181,7 @@ struct CountRecord {
     friend bool operator==(const CountRecord&, const CountRecord&) = default;
 };
 
-/// One subscriber's exact number of calls over one batch.
+/// One subscriber's calls in one batch. If it has several of these, they add up.
 struct CallCountRecord {
     SubscriberId subscriber{};
     std::uint64_t calls = 0;
