@@ -24,7 +24,7 @@ struct StoredEvent {
     std::uint8_t outcome : 4;
     std::uint8_t listed : 1;       ///< It is in the queue. If it is not, and has no outcome either, it is lost.
     std::uint8_t has_dispatch : 1; ///< `link` is a dispatch's index; otherwise, how far back its survivor is.
-    std::uint32_t cause; ///< How far back; 0: none.
+    std::uint32_t cause;           ///< How far back; 0: none.
     SiteId site;
     std::uint32_t phase;
     std::uint32_t posted;
@@ -48,7 +48,7 @@ struct Marks {
 
 /// The greatest number, not above `latest`, that has these low bits.
 constexpr std::uint64_t widened(std::uint32_t low, std::uint64_t latest) noexcept {
-    return latest - static_cast<std::uint32_t>(static_cast<std::uint32_t>(latest) - low);
+    return latest - (static_cast<std::uint32_t>(latest) - low);
 }
 
 /// How far `earlier` lies before `id`; 0 if it is `none`, is not earlier, or is too far back to store.
@@ -172,7 +172,9 @@ private:
 
     void add_row(const PostRecord& post, std::span<const std::byte> payload, FrameId posted, bool from_backlog);
     [[nodiscard]] std::optional<Row> search_runs(EventId id) const noexcept;
-    [[nodiscard]] std::uint64_t newest_row_of(EventId id) const noexcept { return newest_.row + (raw(id) - raw(newest_.id)); }
+    [[nodiscard]] std::uint64_t newest_row_of(EventId id) const noexcept {
+        return newest_.row + (raw(id) - raw(newest_.id));
+    }
     [[nodiscard]] bool in_newest_run(EventId id) const noexcept {
         return raw(id) - raw(newest_.id) < events_.end() - newest_.row && newest_row_of(id) >= events_.begin();
     }

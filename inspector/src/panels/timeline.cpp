@@ -93,7 +93,10 @@ private:
     /// The outermost delivery that the one before `index` is part of, but not before `floor`.
     [[nodiscard]] std::uint64_t outermost_before(std::uint64_t index, std::uint64_t floor) const {
         floor = std::max(floor, index - std::min(index, most_nested));
-        while (index > floor && dispatch(--index).depth > 0) {
+        while (index > floor) {
+            if (dispatch(--index).depth == 0) {
+                break;
+            }
         }
         return index;
     }
