@@ -19,4 +19,4 @@ evscope_own_code(evscope_cli)
 set_target_properties(evscope_cli PROPERTIES OUTPUT_NAME evscope)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS EVSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(evscope_cli PRIVATE
-    evscope::analysis evscope::link CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt)
+    evscope_run_tuning evscope::analysis evscope::link CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt)

@@ -94,7 +94,8 @@ void print_as_text(const Advice& advice) {
     }
     print("\n");
     table.print();
-    print_line("\n{}", advice.caveat);
+    print_line("\n{} drain: that share of events is handled in drains no longer than this", percentile);
+    print_line("{}", advice.caveat);
 }
 
 /// Changes the cap in a tuning file, and keeps its other settings.

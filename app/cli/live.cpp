@@ -184,10 +184,10 @@ Exit set(const Target& target, const SetArguments& arguments, bool json) {
     model.apply(*await_batch(client, deadline, no_answer));
     const Tuning before = tuning_of(model, wanted);
 
-    for (Command& command : commands_for(model, wanted)) {
+    for (Command& command : commands_or_failure(wanted, model)) {
         client.submit(std::move(command));
     }
-    while (!commands_for(model, wanted).empty()) {
+    while (!commands_for(wanted, model).commands.empty()) {
         const BatchPtr batch =
             await_batch(client, deadline, "the game has not confirmed the change; it may yet apply it");
         for (const NoticeRecord& notice : batch->notices) {

@@ -118,40 +118,20 @@ Tuning wanted_tuning(const SetArguments& arguments) {
     return tuning;
 }
 
-Tuning tuning_of(const Model& model, const Tuning& also) {
-    Tuning tuning{.max_per_frame = model.settings().max_per_frame, .time_budget = model.settings().time_budget};
-    for (const CategoryInfo& category : model.categories()) {
-        const auto entry = also.categories.find(category.name);
-        const CategoryTuning mentioned = entry != also.categories.end() ? entry->second : CategoryTuning{};
-        if (mentioned.priority || category.priority != Priority::normal) {
-            tuning.categories[category.name].priority = category.priority;
-        }
-        if (mentioned.limit || category.limit != 0) {
-            tuning.categories[category.name].limit = category.limit;
-            tuning.categories[category.name].overflow = category.overflow;
-        }
+std::vector<Command> commands_or_failure(const Tuning& wanted, const Model& model) {
+    const auto [commands, unknown] = commands_for(wanted, model);
+    if (!unknown.empty()) {
+        throw Failure{"the game has no category '" + unknown.front() + "'; nothing was changed"};
     }
-    return tuning;
-}
-
-std::vector<Command> commands_for(const Model& model, const Tuning& wanted) {
-    std::vector<Command> commands;
-    if (wanted.max_per_frame && wanted.max_per_frame != model.settings().max_per_frame) {
-        commands.emplace_back(command::SetMaxPerFrame{*wanted.max_per_frame});
-    }
-    if (wanted.time_budget && wanted.time_budget != model.settings().time_budget) {
-        commands.emplace_back(command::SetTimeBudget{*wanted.time_budget});
-    }
-    for (const auto& [name, tuning] : wanted.categories) {
-        const CategoryInfo* const category = model.find_category(name);
-        if (category == nullptr) {
-            throw Failure{"the game has no category '" + name + "'; nothing was changed"};
-        }
-        if (tuning.priority && tuning.priority != category->priority) {
-            commands.emplace_back(command::SetPriority{category->id, *tuning.priority});
-        }
-        if (tuning.limit && (tuning.limit != category->limit || tuning.overflow != category->overflow)) {
-            commands.emplace_back(command::SetLimit{category->id, *tuning.limit, tuning.overflow});
+    for (const Command& command : commands) {
+        const auto needed = capability_for(command);
+        if (const Capabilities can = model.source().capabilities; !(can.*needed)) {
+            const char* const lacking = needed == &Capabilities::cap      ? "MAX_PER_FRAME"
+                                        : needed == &Capabilities::budget ? "its time budget"
+                                                                          : "priorities or limits";
+            throw Failure{fmt::format("the game does not let {} be set{}; nothing was changed", lacking,
+                                      can.cap ? "" : ", as with a read-only server"),
+                          Exit::no};
         }
     }
     return commands;

@@ -2,20 +2,15 @@
 #pragma once
 
 #include "commands.hpp"
-
-#include <evscope/commands.hpp>
-#include <evscope/tuning.hpp>
+#include "run_tuning.hpp"
 
 namespace evscope::cli {
 
 /// The file's settings, and then those of the words.
 Tuning wanted_tuning(const SetArguments& arguments);
 
-/// The cap, the budget, every priority or limit that is not the default, and those that `also` mentions.
-Tuning tuning_of(const Model& model, const Tuning& also);
-
-/// Empty once the game has all that is wanted. Fails for a category that the game does not have.
-std::vector<Command> commands_for(const Model& model, const Tuning& wanted);
+/// As `commands_for`, but fails if the game lacks a category or a setting, so that it gets all of `wanted` or none.
+std::vector<Command> commands_or_failure(const Tuning& wanted, const Model& model);
 
 /// Each setting of `after`, with what it was if that differs.
 void print_changes(const Tuning& before, const Tuning& after);

@@ -53,9 +53,6 @@ std::vector<std::string> changes(std::string name, const Counts& a, const Counts
 
 void print_diff(const RunDiff& diff) {
     print_line("{}", diff.sentence);
-    if (diff.first) {
-        print_line("  A: {}\n  B: {}", diff.first->text_a, diff.first->text_b);
-    }
     Table table{
         {"<category", "posted", "dispatched", "coalesced", "dropped", "queued", "sent", "max wait", "handlers"}};
     for (const CategoryDiff& category : diff.categories) {

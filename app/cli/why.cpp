@@ -241,6 +241,9 @@ Exit why(const Input& input, const WhyArguments& arguments, bool json) {
     if (by_name) {
         return explain_silence(model, queries_for(model, arguments, input.frames), json);
     }
+    if (model.source().level == Level::counters) {
+        throw Failure{"this capture has counts only, and no events to explain", Exit::unknown};
+    }
     return explain_event(
         model, arguments.event ? EventId{*arguments.event} : longest_waiting(model, *arguments.late, input.frames),
         json);

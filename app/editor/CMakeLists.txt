@@ -3,13 +3,13 @@ find_package(CLI11 2 REQUIRED)
 
 # All of the editor that needs no window, so that it can be tested without one.
 add_library(evscope_editor_core STATIC
-    dock/geometry.cpp dock/layout.cpp run_tuning.cpp settings.cpp source_editor.cpp tabs.cpp
+    dock/geometry.cpp dock/layout.cpp settings.cpp source_editor.cpp tabs.cpp
     sources/capture_session.cpp sources/capture_tasks.cpp sources/game_session.cpp sources/sample_session.cpp
     sources/session.cpp sources/workspace.cpp)
 evscope_own_code(evscope_editor_core)
 target_include_directories(evscope_editor_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(evscope_editor_core
-    PUBLIC evscope_simulation evscope::inspector evscope::link evscope::model
+    PUBLIC evscope_run_tuning evscope_simulation evscope::inspector evscope::link evscope::model
     PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(evscope_editor

@@ -100,9 +100,10 @@ void Console::execute(std::string_view line) {
         return;
     }
     // Copied, since a host's command may add others.
+    const std::uint64_t logged = session_.log.forgotten() + session_.log.lines().size();
     const ConsoleReply reply = ConsoleCommand{*command}.run(arguments);
     session_.log.add(reply.level, reply.text);
-    if (!reply.text.empty() && !session_.panel_request) {
+    if (session_.log.forgotten() + session_.log.lines().size() != logged && !session_.panel_request) {
         session_.panel_request = Panel::output_log;
     }
 }

@@ -7,21 +7,7 @@ namespace {
 
 /// Long enough for a slow link to answer; after that a refused change stops showing.
 constexpr int frames_to_confirm = 60;
-constexpr std::size_t undo_steps = 256;
-
-template <class... Kinds> bool is_one_of(const Command& command) {
-    return (std::holds_alternative<Kinds>(command) || ...);
-}
-
-bool Capabilities::* ability_for(const Command& what) {
-    using namespace command;
-    return is_one_of<SetMaxPerFrame>(what)                 ? &Capabilities::cap
-           : is_one_of<SetTimeBudget>(what)                ? &Capabilities::budget
-           : is_one_of<SetPriority, SetLimit>(what)        ? &Capabilities::category_tuning
-           : is_one_of<MuteCategory, MuteSubscriber>(what) ? &Capabilities::mute
-           : is_one_of<Post>(what)                         ? &Capabilities::post
-                                                           : &Capabilities::hold;
-}
+constexpr std::ptrdiff_t undo_steps = 256;
 
 std::optional<CategoryId> tuned_category(const Command& what) {
     if (const auto* priority = std::get_if<command::SetPriority>(&what)) {
@@ -65,7 +51,7 @@ std::string_view Debugger::lacks(bool Capabilities::* ability) const {
 }
 
 std::string_view Debugger::lacks(const Command& command) const {
-    return lacks(ability_for(command));
+    return lacks(capability_for(command));
 }
 
 std::optional<Command> Debugger::reported(const Command& like) const {
@@ -128,24 +114,38 @@ bool Debugger::submit(Command command, Step step) {
     if (step == Step::continued && !history_.empty() && same_setting(history_.back().after, command)) {
         history_.back().after = std::move(command);
     } else {
-        history_.push_back({*before, std::move(command)});
+        history_.push_back({*before, std::move(command), step == Step::joined});
     }
-    if (history_.size() > undo_steps) {
-        history_.erase(history_.begin());
+    if (std::ranges::count(history_, false, &Change::joined) > undo_steps) {
+        history_.erase(history_.begin(),
+                       std::ranges::find(history_.begin() + 1, history_.end(), false, &Change::joined));
     }
     done_ = history_.size();
     return true;
 }
 
+void Debugger::submit_together(std::span<const Command> commands) {
+    bool begun = false;
+    for (const Command& command : commands) {
+        const bool changes = expected(command).value_or(command) != command;
+        begun = (submit(command, begun ? Step::joined : Step::separate) && changes) || begun;
+    }
+}
+
 void Debugger::undo() {
-    if (can_undo() && send(history_[done_ - 1].before)) {
-        --done_;
+    while (can_undo() && send(history_[done_ - 1].before)) {
+        if (!history_[--done_].joined) {
+            return;
+        }
     }
 }
 
 void Debugger::redo() {
-    if (can_redo() && send(history_[done_].after)) {
+    while (can_redo() && send(history_[done_].after)) {
         ++done_;
+        if (!can_redo() || !history_[done_].joined) {
+            return;
+        }
     }
 }
 

@@ -15,8 +15,8 @@ struct Breakpoint {
 
 class Debugger {
 public:
-    /// Whether a tuning change is an undo step of its own, or continues the last, as a drag does.
-    enum class Step : std::uint8_t { separate, continued };
+    /// Whether a tuning change is an undo step of its own, replaces the last as a drag does, or is undone with it.
+    enum class Step : std::uint8_t { separate, continued, joined };
 
     Debugger(const Model& model, CommandSink* sink, Log& log) : model_{model}, sink_{sink}, log_{log} {}
 
@@ -30,6 +30,8 @@ public:
 
     /// Returns false, and logs why, if the source cannot do that.
     bool submit(Command command, Step step = Step::separate);
+    /// As one undo step.
+    void submit_together(std::span<const Command> commands);
     /// What was last asked for, until the game confirms it or has had time to; then what the game says.
     [[nodiscard]] std::uint64_t cap() const;
     [[nodiscard]] Duration budget() const;
@@ -54,6 +56,7 @@ private:
     struct Change {
         Command before;
         Command after;
+        bool joined;
     };
     struct Pending {
         Command command;

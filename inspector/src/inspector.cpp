@@ -226,6 +226,10 @@ void Inspector::submit(Command command) {
     parts_->session().debugger.submit(std::move(command));
 }
 
+void Inspector::submit_together(std::span<const Command> commands) {
+    parts_->session().debugger.submit_together(commands);
+}
+
 bool Inspector::can_undo() const noexcept {
     return parts_->workspace->session.debugger.can_undo();
 }

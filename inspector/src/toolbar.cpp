@@ -22,8 +22,16 @@ constexpr StatusField status_fields[] = {{"frame", 7.5F}, {"depth", 7.5F}, {"old
 std::string held_text(const Session& session) {
     const Model& model = session.model;
     const std::optional<EventInfo> event = model.event(model.stopped_at());
-    return event ? "Stopped at a breakpoint, before " + format_category(model, event->category)
-                 : "The queue is held: " + format_count(model.queue().depth) + " waiting";
+    if (event) {
+        return "Stopped at a breakpoint, before " + format_category(model, event->category);
+    }
+    // At the counters level only the notice names the event, which is next for as long as none has been handled.
+    if (const auto& notices = model.notices();
+        model.source().level == Level::counters && !notices.empty() && notices.back().kind == NoticeKind::breakpoint &&
+        model.summarize({.begin = FrameId{raw(notices.back().frame) + 1}}).dispatched == 0) {
+        return printable(notices.back().text);
+    }
+    return "The queue is held: " + format_count(model.queue().depth) + " waiting";
 }
 
 std::string muted_text(const Session& session) {

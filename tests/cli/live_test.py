@@ -82,7 +82,7 @@ class Live(Case):
     def test_a_read_only_game_refuses_and_a_stuck_one_times_out(self):
         game = self.game("listen read-only")
         self.with_game(game, "set", "MAX_PER_FRAME", 3, status=1)
-        self.assertIn("refused", self.errors)
+        self.assertIn("read-only", self.errors)
         self.assertEqual(game.do("play 1")["cap"], 20)
         (self.folder / "run.evs").write_text("old")
         self.refused("did not answer", "record", "run.evs", "--timeout", "100ms")
@@ -197,6 +197,15 @@ class Live(Case):
         self.run_cli("record", "run.evs", "--frames", 5, "--wait")
         self.assert_balanced(self.ask("stats", "run.evs"))
         self.assertEqual(self.ask("set", "MAX_PER_FRAME", 64)["max_per_frame"], 64)
+
+    @unittest.skipUnless("OWN_QUEUE" in os.environ, "the example is not built")
+    def test_a_foreign_bus_is_recorded_advised_and_takes_all_settings_or_none(self):
+        self.spawn([os.environ["OWN_QUEUE"], "own.evs"])
+        self.run_cli("record", "run.evs", "--frames", 2, "--wait")
+        self.run_cli("set", "MAX_PER_FRAME", 33, "priority", "combat.hit", "low", status=1)
+        self.assertIn("nothing was changed", self.errors)
+        self.assertEqual(self.ask("set")["max_per_frame"], 20)
+        self.assertEqual(self.ask("advise", "run.evs")["mismatched_frames"], 0)
 
 
 unittest.main()

@@ -45,3 +45,7 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DI
 foreach(page IN LISTS pages)
     add_page(${page})
 endforeach()
+
+find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
+add_test(NAME "docs: links" COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/links_test.py)
+set_tests_properties("docs: links" PROPERTIES LABELS docs)

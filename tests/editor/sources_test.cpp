@@ -256,9 +256,8 @@ TEST_CASE("tuning taken from one run brings another to the same settings") {
                          {"no.such", {Priority::high}}}};
     const TuningCommands commands = commands_for(wanted, bench.model());
     CHECK(commands.unknown_categories == std::vector<std::string>{"no.such"});
-    for (const Command& command : commands.commands) {
-        bench.session().inspector().submit(command);
-    }
+    const Tuning before = tuning_of(bench.model(), wanted);
+    bench.session().inspector().submit_together(commands.commands);
     bench.step(1);
 
     const Tuning taken = tuning_of(bench.model());
@@ -267,4 +266,12 @@ TEST_CASE("tuning taken from one run brings another to the same settings") {
     CHECK(taken.categories.at("fx.debris") == wanted.categories.at("fx.debris"));
     CHECK(taken.categories.at("combat.death") == wanted.categories.at("combat.death"));
     CHECK_FALSE(taken.categories.contains("door.request"));
+
+    bench.session().inspector().undo();
+    bench.step(1);
+    CHECK(commands_for(before, bench.model()).commands.empty());
+    CHECK_FALSE(bench.session().inspector().can_undo());
+    bench.session().inspector().redo();
+    bench.step(1);
+    CHECK(commands_for(wanted, bench.model()).commands.empty());
 }

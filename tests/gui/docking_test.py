@@ -60,6 +60,11 @@ class Docking(Desktop):
         self.assertEqual(editor.rect("group.viewport").bottom, frames.bottom)
 
         editor.click(editor.rect("menu.Window").at())
+        self.assertIn("row.Frames", editor.state())
+        editor.key("Escape")
+        editor.expect("row.Frames", None)
+
+        editor.click(editor.rect("menu.Window").at())
         editor.click(editor.rect("row.Frames").at())
         editor.expect("visible.frames", 1)
         editor.click(editor.rect("menu.Window").at())

@@ -127,6 +127,11 @@ TEST_CASE("at the counters level, the panels of single events say what they need
         rig.show(panel);
         CHECK(rig.screen.shows("Level::trace"));
     }
+    rig.show(Panel::details);
+    CHECK(rig.screen.shows("p99 wait | unknown"));
+    rig.console("break combat.damage");
+    rig.play(2);
+    CHECK(rig.screen.shows("Stopped before combat.damage"));
     show_every_panel(rig);
 }
 

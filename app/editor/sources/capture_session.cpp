@@ -68,6 +68,7 @@ void CaptureSession::receive(Clock::time_point deadline, bool in_front) {
             model_ = *std::exchange(replacement_, std::nullopt);
             inspector().model_reloaded();
         }
+        mark_ended();
         damage_ = loading_->damage();
         loading_.reset();
     }

@@ -50,7 +50,8 @@ void GameSession::pull(Clock::time_point deadline, bool /*in_front*/) {
     const LinkState state = client_.state();
     while (BatchPtr batch = client_.take()) {
         accept(std::move(batch));
-        if ((more_waiting_ = Clock::now() >= deadline)) {
+        more_waiting_ = Clock::now() >= deadline;
+        if (more_waiting_) {
             state_ = LinkState::attached;
             return;
         }
@@ -58,10 +59,7 @@ void GameSession::pull(Clock::time_point deadline, bool /*in_front*/) {
     more_waiting_ = false;
     state_ = state;
     if (ended()) {
-        if (!model_.ended() && model_.revision() > 0) {
-            // A killed game sends no last batch, and panels must stop offering commands all the same.
-            model_.apply({.frame = model_.now(), .last = true});
-        }
+        mark_ended();
         const Notice notice = standing_notice();
         inspector().log(notice.level, notice.text);
         stop_recording();

@@ -73,6 +73,12 @@ protected:
     virtual void receive(Clock::time_point deadline, bool in_front) = 0;
     virtual Saving begin_save(const std::filesystem::path& file) = 0;
     virtual void on_saved() {}
+    /// A killed game sends no last batch, nor need a capture have one, and panels must show the run as over.
+    void mark_ended() {
+        if (!model_.ended() && model_.revision() > 0) {
+            model_.apply({.frame = model_.now(), .last = true});
+        }
+    }
 
     Model model_;
 

@@ -95,6 +95,12 @@ void ask_for_source_editor(Desk& desk) {
     desk.dialogs.open({"Source editor", 520, draw});
 }
 
+/// A foreign bus offers its cap but cannot be held, and has none of the functions that the copied code calls.
+bool has_own_bus(const Desk& desk) {
+    const Capabilities can = desk.session().model().source().capabilities;
+    return has_data(desk) && (can.hold || !can.cap);
+}
+
 void copy_tuning_as_cpp(Desk& desk) {
     ImGui::SetClipboardText(to_cpp(tuning_of(desk.session().model())).c_str());
     desk.session().notify(LogLevel::info, "The tuning is on the clipboard, as C++.");
@@ -122,7 +128,7 @@ const Action load_tuning{"Load tuning\u2026", icon::tuning, {}, ask_to_load_tuni
                              return desk.inspector().capabilities().cap;
                          }};
 const Action save_tuning{"Save tuning\u2026", icon::save, {GLFW_KEY_T, ctrl}, ask_to_save_tuning, has_data};
-const Action copy_tuning{"Copy tuning as C++", icon::copy, {}, copy_tuning_as_cpp, has_data};
+const Action copy_tuning{"Copy tuning as C++", icon::copy, {}, copy_tuning_as_cpp, has_own_bus};
 
 const Action undo{"Undo tuning",
                   icon::undo,

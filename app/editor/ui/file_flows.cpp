@@ -119,9 +119,14 @@ void load_tuning_file(Desk& desk, const fs::path& file) {
         throw std::runtime_error{desk.session().name() + " takes no commands, so it cannot be tuned."};
     }
     const TuningCommands tuning = commands_for(value_or_throw(load_tuning(file)), desk.session().model());
-    for (const Command& command : tuning.commands) {
-        desk.inspector().submit(command);
+    const auto offered = [&](const Command& command) {
+        return desk.inspector().capabilities().*capability_for(command);
+    };
+    if (!std::ranges::all_of(tuning.commands, offered)) {
+        throw std::runtime_error{file.string() + " has settings that " + desk.session().name() +
+                                 " does not offer, so nothing was changed."};
     }
+    desk.inspector().submit_together(tuning.commands);
     desk.session().notify(LogLevel::info, "Applied " + file.string());
     for (const std::string& name : tuning.unknown_categories) {
         desk.session().notify(LogLevel::warning, "This game has no category " + name + ", so its tuning was left out.");

@@ -189,6 +189,9 @@ void draw_main_view(Desk& desk, const std::vector<app::KeyPress>& keys) {
     }
     if (pressed(GLFW_KEY_ESCAPE)) {
         desk.dock.cancel_drag();
+        if (!desk.dialogs.is_open() && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+            ImGui::SetWindowFocus("editor"); // Closes every menu and list.
+        }
     }
     // For all, since a menu can bring another to the front in the middle of the frame.
     for (Session* session : desk.workspace.sessions()) {

@@ -54,7 +54,9 @@ public:
             return false;
         }
         if (recording_.range.empty()) {
-            advice_.sentence = "unknown: no finished frame has all its events recorded";
+            advice_.sentence = model.source().level == Level::counters
+                                   ? "unknown: this run has counts only, and advice needs its events"
+                                   : "unknown: no finished frame has all its events recorded";
             return true;
         }
         if (!plan()) {

@@ -26,6 +26,10 @@ BudgetCheck worded(BudgetCheck check, const Model& model, const std::string& mea
     if (check.frame && check.actual > 0) {
         check.sentence += ", at " + format_frames(FrameRange::only(*check.frame));
     }
+    if (check.status == CheckStatus::unknown && check.actual > check.limit) {
+        check.sentence += ": the records are not exact enough to judge the budget of " + limit;
+        return check;
+    }
     check.sentence += check.status == CheckStatus::failed ? ": over the budget of " : ": within the budget of ";
     check.sentence += limit;
     if (check.status == CheckStatus::unknown) {
@@ -83,7 +87,12 @@ BudgetCheck check_wait(const Model& model, Frames limit, double percentile) {
         if (std::max(model.totals().wait_max, model.queue().oldest_wait.count) <= limit.count) {
             check.status = CheckStatus::passed;
         }
-        measure = percentile_text(percentile) + " of events waited at most ";
+        if (!complete && waits.count() == 0) {
+            check.actual = std::max(model.totals().wait_max, model.queue().oldest_wait.count);
+            measure = "single waits are not recorded, and the longest was ";
+        } else {
+            measure = percentile_text(percentile) + " of events waited at most ";
+        }
     }
     if (model.totals().wait_max >= check.actual) {
         check.category = worst_category(model, [](const CategoryInfo& it) { return it.totals.wait_max; });

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -91,6 +92,8 @@ public:
     void step_event();
     /// Sends a command as the panels do: a tuning change can be undone, and one that the source lacks is logged.
     void submit(Command command);
+    /// Sends several, which one undo takes back.
+    void submit_together(std::span<const Command> commands);
 
     [[nodiscard]] bool can_undo() const noexcept;
     [[nodiscard]] bool can_redo() const noexcept;

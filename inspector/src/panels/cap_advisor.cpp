@@ -23,7 +23,7 @@ enum class Field { setting, wait, drain_time, verdict, worst_wait, depth, droppe
 std::vector<Column> columns(const char* setting) {
     return {{setting, 4.8F},
             {"Wait", 3.7F, Align::right, "In frames, at the goal's percentile"},
-            {"Drain time", 5, Align::right, "At the goal's percentile"},
+            {"Drain time", 5, Align::right, "The goal's share of events is handled in drains no longer than this"},
             {"Goal", 6, Align::left, "", 1},
             {"Worst wait"},
             {"Deepest"},
@@ -52,12 +52,16 @@ public:
         }
         const AdvisorGoal before = goal_;
         draw_goal();
-        if (goal_ != before || task_.wanted(session_, frames_between_runs)) {
+        // The recommendation must not change under a mouse that is about to apply it.
+        const bool aiming = std::exchange(apply_hovered_, false);
+        if (goal_ != before || (!aiming && task_.wanted(session_, frames_between_runs))) {
             AdvisorGoal asked = goal_;
             asked.range = frames_in_view_ ? session_.frames_in_view : FrameRange{};
             task_.start(asked);
         }
-        task_.step(session_);
+        if (!aiming) {
+            task_.step(session_);
+        }
         if (task_.has_progress()) {
             same_line_if_room(em(15));
             task_.draw_progress("Replaying");
@@ -106,7 +110,7 @@ private:
             goal_.drain_time = time.value_or(goal_.drain_time);
             session_.complain(time ? "" : "The drain limit is a time such as 2ms, or off, not " + quote(*typed) + '.');
         }
-        hint("The same share of drains should take no longer than this.");
+        hint("The same share of events should be handled in drains no longer than this.");
 
         same_line_if_room(button_width("Frames in view"));
         if (toggle("Frames in view", frames_in_view_, "Replay only what Frames shows now, not the whole history.")) {
@@ -123,6 +127,7 @@ private:
         if (toggle(text.c_str(), unavailable.empty(), "Set MAX_PER_FRAME. It can be undone.", unavailable)) {
             session_.debugger.submit(command::SetMaxPerFrame{cap});
         }
+        apply_hovered_ = unavailable.empty() && ImGui::IsItemHovered();
         ImGui::SameLine();
         ImGui::AlignTextToFramePadding();
     }
@@ -204,9 +209,10 @@ private:
             chart.dot(point, meets_goal(estimate) ? color::good : color::other, em(0.2F));
             if (const float y = chart.pixel_y(point.y); y > labelled_to && y < chart.plot().bottom - em()) {
                 const float x = chart.pixel_x(point.x) - em(0.5F);
-                canvas.text({chart.plot().left, y - em(0.5F), x, y + em(0.5F)}, name_of(estimate), color::dim(),
-                            Align::right);
-                labelled_to = y + em(1.2F);
+                if (const std::string name = name_of(estimate); text_width(name) <= x - chart.plot().left) {
+                    canvas.text({chart.plot().left, y - em(0.5F), x, y + em(0.5F)}, name, color::dim(), Align::right);
+                    labelled_to = y + em(1.2F);
+                }
             }
             const ImVec2 mouse = ImGui::GetMousePos();
             const float distance = std::hypot(chart.pixel_x(point.x) - mouse.x, chart.pixel_y(point.y) - mouse.y);
@@ -293,6 +299,7 @@ private:
     AdvisorGoal goal_;
     bool frames_in_view_ = false;
     bool by_budget_ = false;
+    bool apply_hovered_ = false;
     Task<CapAdvisor> task_;
     ValueFields fields_;
     Table caps_{columns("Cap")};

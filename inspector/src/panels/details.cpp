@@ -137,6 +137,13 @@ void site_rows(Session& session, PropertyGrid& grid, std::string_view name, Site
     });
 }
 
+void wait_percentile_row(PropertyGrid& grid, const Histogram& waits, const Counts& counts) {
+    const std::string recorded = format_quantity(waits.percentile(99), "frame");
+    grid.row("p99 wait", waits.count() >= counts.dispatched ? recorded
+                         : waits.count() > 0                ? recorded + ", gaps aside"
+                                                            : "unknown");
+}
+
 void count_rows(PropertyGrid& grid, const Counts& counts) {
     const auto row = [&](std::string_view name, std::uint64_t count, ImU32 alarm = 0) {
         grid.row(name, format_count(count), count == 0 ? color::dim() : alarm);

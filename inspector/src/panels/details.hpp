@@ -40,6 +40,8 @@ void link_row(Session& session, PropertyGrid& grid, std::string_view name, const
 /// The link, then Copy and Open.
 void site_rows(Session& session, PropertyGrid& grid, std::string_view name, SiteId id);
 void count_rows(PropertyGrid& grid, const Counts& counts);
+/// Says so if `waits` lacks events that `counts` has.
+void wait_percentile_row(PropertyGrid& grid, const Histogram& waits, const Counts& counts);
 void rate_row(const Model& model, PropertyGrid& grid, const Rate& rate);
 void mute_row(Session& session, PropertyGrid& grid, bool muted, const Command& flip);
 

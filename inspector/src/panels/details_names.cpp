@@ -105,7 +105,7 @@ public:
         firing_.draw(session_, grid, {.category = category->name});
         if (grid.section("Counts")) {
             count_rows(grid, category->totals);
-            grid.row("p99 wait", format_quantity(category->waits.percentile(99), "frame"));
+            wait_percentile_row(grid, category->waits, category->totals);
         }
         if (!category->subscribers.empty() && grid.section("Subscribers, in call order")) {
             std::uint64_t turn = 0;

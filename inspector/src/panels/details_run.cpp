@@ -44,7 +44,7 @@ public:
             grid.control("Time budget", [this] { tuning_.draw_budget_field(ImGui::CalcItemWidth()); });
             const std::uint64_t capacity = model_.settings().capacity;
             grid.row("Capacity", is_capped(capacity) ? format_count(capacity) : "no limit");
-            grid.row("p99 wait", format_quantity(model_.waits().percentile(99), "frame"));
+            wait_percentile_row(grid, model_.waits(), model_.totals());
             grid.row("p99 drain", format_duration(Duration{model_.drain_times().percentile(99)}));
         }
         draw_changes(session_, grid, {});

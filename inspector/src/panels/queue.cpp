@@ -217,6 +217,10 @@ private:
     }
 
     void draw_waits(Canvas& canvas, const Rect& part) const {
+        if (model_.source().level == Level::counters) {
+            canvas.text(part, "Single waits are not recorded.", color::dim(), Align::center);
+            return;
+        }
         const auto* id = session_.selected<CategoryId>();
         const CategoryInfo* category = id != nullptr ? model_.category(*id) : nullptr;
         const Histogram& waits = category != nullptr ? category->waits : model_.waits();

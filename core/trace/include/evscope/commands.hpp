@@ -86,6 +86,13 @@ using Command = std::variant<command::SetMaxPerFrame, command::SetTimeBudget, co
                              command::Hold, command::StepFrame, command::StepEvent, command::SetBreakpoint,
                              command::ClearBreakpoint, command::MuteCategory, command::MuteSubscriber, command::Post>;
 
+/// What a source must offer to carry out the command.
+bool Capabilities::* capability_for(const Command& what) noexcept;
+
+template <class... Kinds> bool is_one_of(const Command& what) noexcept {
+    return (std::holds_alternative<Kinds>(what) || ...);
+}
+
 /// Where panels send commands: a probe in the same process, or a link to another.
 class CommandSink {
 public:
