@@ -1,3 +1,3 @@
-foreach(part bus model analysis inspector link cli)
+foreach(part bus model analysis inspector link programs)
     add_subdirectory(${part})
 endforeach()

@@ -1,8 +1,0 @@
-if(UNIX AND TARGET evscope_cli)
-    add_executable(bench_cli cli.cpp)
-    evscope_own_code(bench_cli)
-    add_dependencies(bench_cli evscope_cli)
-    target_include_directories(bench_cli PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-    target_compile_definitions(bench_cli PRIVATE EVSCOPE_CLI="$<TARGET_FILE:evscope_cli>")
-    target_link_libraries(bench_cli PRIVATE evscope::link)
-endif()
