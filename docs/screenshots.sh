@@ -39,7 +39,7 @@ run="--seed 17"
 shoot editor editor 1600x900 $run --frames 597
 shoot overlay sample 1280x720 $run --frames 597
 shoot overlay-panels sample 1280x720 $run --frames 597 --expanded
-shoot flow editor 1280x720 before.evs --frames 900 --panel flow --maximise
+shoot flow editor 1280x720 $run --frames 597 --panel flow --maximise
 shoot breakpoint editor 1600x900 $run --frames 900 --panel queue --command 'break door.request wait>12'
 shoot advisor editor 1280x720 $run --frames 900 --panel cap_advisor --maximise
 shoot compare editor 1280x720 after.evs --compare before.evs --frames 900 --panel frames --maximise

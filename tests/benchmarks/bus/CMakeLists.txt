@@ -9,7 +9,8 @@ add_library(bus_without_hooks STATIC ${bus_sources} frame.cpp)
 evscope_own_code(bus_without_hooks)
 set_target_properties(bus_without_hooks PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)
-set_source_files_properties(frame.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Both copies get the same alignment, since where so short a loop happens to lie changes its time by a fifth.
+set_source_files_properties(frame.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -falign-functions=256)
 target_include_directories(bus_without_hooks PRIVATE ${PROJECT_SOURCE_DIR}/core/bus/include)
 target_compile_definitions(bus_without_hooks PRIVATE
     EVSCOPE_INSTRUMENT=0 evscope=evscope_without_hooks FRAME_FUNCTION=frame_without_hooks)
