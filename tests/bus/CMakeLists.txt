@@ -2,6 +2,8 @@ evscope_test(bus
     SOURCES mailbox_test.cpp other_hit.cpp payload_test.cpp property_test.cpp queue_test.cpp subscription_test.cpp
             thread_test.cpp
     LIBRARIES evscope::trace)
+# For an over-aligned payload, g++ notes that its calling convention changed in version 4.6.
+target_compile_options(test_bus PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 # The thread sanitizer brings an allocator that can't be replaced.
 if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
     evscope_test(allocation SOURCES allocation_test.cpp LIBRARIES evscope::bus)

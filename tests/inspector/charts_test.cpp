@@ -94,6 +94,8 @@ TEST_CASE_FIXTURE(Rig, "a second run is laid over Frames") {
     screen.frames();
     CHECK_SHOWN("before.evs");
     CHECK_SHOWN("3k");
+    screen.move({100, 300});
+    CHECK_SHOWN("In before.evs: ");
 }
 
 TEST_CASE("a gap is marked in Frames and explained as no loss to the game") {

@@ -63,7 +63,7 @@ TEST_CASE("an observed EnTT dispatcher delivers as a plain one does and its book
     CHECK(all.categories[0].schema.members.at(0).name == "amount");
     CHECK_FALSE(all.source->capabilities.cap);
     CHECK(stream.totals[CategoryId{0}] ==
-          CountRecord{.posted = 6, .dispatched = 5, .dropped = 1, .sent = 1, .wait_total = 1});
+          CountRecord{.posted = 6, .dispatched = 5, .dropped = 1, .sent = 1, .wait_total = 1, .wait_max = 1});
     CHECK(stream.totals[CategoryId{2}].unheard == 1);
     const auto death = std::ranges::find(all.posts, CategoryId{1}, &PostRecord::category);
     REQUIRE(death != all.posts.end());

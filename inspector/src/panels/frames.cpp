@@ -155,14 +155,17 @@ private:
             return canvas.pressed(part);
         };
         if (session_.host.comparison != nullptr) {
-            entry(session_.host.comparison_label.empty() ? "the other run" : session_.host.comparison_label,
-                  color::comparison);
+            entry(other_name(), color::comparison);
         }
         for (const CategoryId category : legend_) {
             if (entry(format_category(model_, category), category_color(category))) {
                 session_.select(category);
             }
         }
+    }
+
+    [[nodiscard]] std::string other_name() const {
+        return session_.host.comparison_label.empty() ? "the other run" : session_.host.comparison_label;
     }
 
     void move_view(const Canvas& canvas, const Rect& plot) {
@@ -172,6 +175,9 @@ private:
             limits.high = std::max(limits.high, model_.ended() ? real(other->now()) + other_.shift : 0);
         }
         fitting_ |= !std::exchange(drawn_, true) && model_.ended();
+        // The runs are lined up at their start, which a view of the latest frames may not reach.
+        const bool comparing = session_.host.comparison != nullptr;
+        fitting_ |= !std::exchange(comparing_, comparing) && comparing;
         double length = view_.length();
         if (const auto request = std::exchange(session_.frames_request, std::nullopt)) {
             const Interval wanted = span_of(request->within(model_.frames()));
@@ -382,6 +388,16 @@ private:
         }
         text += bin.dropped > 0 ? '\n' + format_count(bin.dropped) + " dropped" : "";
         text += bin.gap ? '\n' + std::string{explanation_of(Detail::gap)} : "";
+        if (const Model* other = session_.host.comparison) {
+            const Interval here = span_of(bin.frames);
+            if (const FrameBin theirs =
+                    other->summarize({frame_at(here.low - other_.shift), frame_at(here.high - other_.shift)});
+                theirs.drains > 0) {
+                text += "\nIn " + printable(other_name()) + ": " + format_count(theirs.max_dispatched) +
+                        " handled in " + format_duration(theirs.max_time) + ", " + format_count(theirs.max_depth) +
+                        " left waiting";
+            }
+        }
         const double reach = view_.length() / 100;
         for (const TuningMark& mark : marks_) {
             if (std::abs(real(mark.change.frame) - real(bin.frames.begin)) <= std::max(reach, 0.5)) {
@@ -399,6 +415,7 @@ private:
     bool following_ = true;
     bool fitting_ = false;
     bool drawn_ = false;
+    bool comparing_ = false;
     bool titled_ = true;
     std::optional<FrameId> frozen_;
     Series own_;
