@@ -175,7 +175,7 @@ EVSCOPE_ALWAYS_INLINE Outcome call_subscribers(Core& core, const Event& event, s
 
 struct Deliverers {
     decltype(fan_out_copies<false>) fan_outs = fan_out_copies<false>;
-    decltype(fan_out_copies<false>) counted_fan_outs = fan_out_copies < EVSCOPE_INSTRUMENT != 0 > ;
+    decltype(fan_out_copies<false>) counted_fan_outs = fan_out_copies<(EVSCOPE_INSTRUMENT != 0)>;
     decltype(Target::call) mail = &mail_to_all;
     decltype(Target::call) unheard = &count_unheard;
     Streak* counted = &counted_streak;
