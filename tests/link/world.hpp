@@ -24,7 +24,7 @@ public:
           health_{bus.category<int>("combat.health")}, footstep_{bus.category<int>("ai.footstep")},
           door_{bus.category<std::string_view>("door.open")}, sound_{bus.category<int>("audio.cue")} {
         subscriptions_.push_back(damage_.subscribe("hurt", [this](const Damage& hit) {
-            health_.post_latest(hit.target, 100 - hit.target, {static_cast<std::uint64_t>(hit.target), "drone"});
+            health_.post_latest(hit.target, 100 - hit.target % 100, {static_cast<std::uint64_t>(hit.target), "drone"});
             sound_.send(hit.target);
         }));
         subscriptions_.push_back(health_.subscribe("hud", [] {}));
