@@ -99,11 +99,11 @@ void Console::execute(std::string_view line) {
         session_.complain("There is no command called " + quote(name) + ". Type help for a list.");
         return;
     }
+    const std::uint64_t before = session_.log.written();
     // Copied, since a host's command may add others.
-    const std::uint64_t logged = session_.log.forgotten() + session_.log.lines().size();
     const ConsoleReply reply = ConsoleCommand{*command}.run(arguments);
     session_.log.add(reply.level, reply.text);
-    if (session_.log.forgotten() + session_.log.lines().size() != logged && !session_.panel_request) {
+    if (session_.log.written() != before && !session_.panel_request) {
         session_.panel_request = Panel::output_log;
     }
 }

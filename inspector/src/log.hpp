@@ -44,6 +44,8 @@ public:
     [[nodiscard]] const std::deque<Line>& lines() const { return lines_; }
     /// How many lines came before the first that is kept.
     [[nodiscard]] std::uint64_t forgotten() const { return forgotten_; }
+    /// All lines ever added.
+    [[nodiscard]] std::uint64_t written() const { return forgotten_ + lines_.size(); }
 
 private:
     std::deque<Line> lines_;

@@ -84,11 +84,12 @@ BudgetCheck check_wait(const Model& model, Frames limit, double percentile) {
         }
         const bool complete = waits.count() == model.totals().dispatched + model.totals().queued;
         check = judged_percentile("wait", waits, percentile, limit.count, complete);
-        if (std::max(model.totals().wait_max, model.queue().oldest_wait.count) <= limit.count) {
+        const std::uint64_t longest = std::max(model.totals().wait_max, model.queue().oldest_wait.count);
+        if (longest <= limit.count) {
             check.status = CheckStatus::passed;
         }
         if (!complete && waits.count() == 0) {
-            check.actual = std::max(model.totals().wait_max, model.queue().oldest_wait.count);
+            check.actual = longest;
             measure = "single waits are not recorded, and the longest was ";
         } else {
             measure = percentile_text(percentile) + " of events waited at most ";

@@ -63,10 +63,7 @@ Blank blank_parcel(ChannelHead& channel, std::size_t size, std::size_t alignment
 }
 
 ParcelRef text_parcel(ChannelHead& channel, std::string_view text) {
-    Blank blank = blank_parcel(channel, sizeof(std::string_view) + text.size(), alignof(std::string_view));
-    place_text(blank.storage, text);
-    blank.parcel->payload = blank.storage;
-    return std::move(blank.parcel);
+    return copy_to_parcel(channel_of(channel), &text);
 }
 
 ParcelRef borrowing_parcel(ChannelHead& channel, const void* payload) {

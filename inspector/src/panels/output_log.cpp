@@ -48,7 +48,7 @@ private:
         for (; !shown_.empty() && shown_.front() < log_.forgotten(); ++dropped_) {
             shown_.pop_front();
         }
-        for (next_ = std::max(next_, log_.forgotten()); next_ < log_.forgotten() + log_.lines().size(); ++next_) {
+        for (next_ = std::max(next_, log_.forgotten()); next_ < log_.written(); ++next_) {
             const Log::Line& entry = log_.lines()[next_ - log_.forgotten()];
             if ((!only_trouble_ || entry.level != LogLevel::info) && contains_ignoring_case(entry.text, search_)) {
                 shown_.push_back(next_);

@@ -76,7 +76,7 @@ public:
 
     /// Before coalescing or refusal. The ticket is empty.
     virtual void posted(Ticket& ticket, const EventView& event, const Posting& posting) = 0;
-    /// The commonest case of `posted`, at half the cost: a typed `post` on the bus's thread, while it is traced.
+    /// The commonest case of `posted`, at a quarter less cost: a typed `post` on the bus's thread, while it is traced.
     virtual void posted_plainly(Ticket& ticket, CategoryId category, Priority priority, PayloadView payload,
                                 const detail::Origin& origin) = 0;
     virtual void ended(EventId event, CategoryId category, Outcome outcome, EventId survivor) = 0;
